@@ -1,0 +1,71 @@
+"""Reads the label files of the public sets, one split at a time."""
+
+import csv
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image
+
+from wholeframe.photos.geometry import Box
+
+SIDES = ("left", "top", "right", "bottom")
+
+
+class Rated(NamedTuple):
+    file: str
+    score: float
+    subset: str
+    series: str
+
+
+class Vote(NamedTuple):
+    file: str
+    winner: Box
+    loser: Box
+    share: float  # of the five votes that went to the winner
+    same_size: bool
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(newline="", encoding="utf-8") as stream:
+        return list(csv.DictReader(stream))
+
+
+def rated(photos: Path, name: str, split: str) -> list[Rated]:
+    return [
+        Rated(f"{name}/{row['file']}", float(row["score"]), row.get("subset", name), row.get("series", ""))
+        for row in _rows(photos / name / "labels.csv")
+        if row["split"] == split
+    ]
+
+
+def best_crops(photos: Path, split: str) -> dict[str, Box]:
+    return {
+        f"crops/{row['file']}": Box(*(float(row[side]) for side in SIDES))
+        for row in _rows(photos / "crops/best.csv")
+        if row["split"] == split
+    }
+
+
+def crop_votes(photos: Path, split: str) -> list[Vote]:
+    files, votes = best_crops(photos, split), []
+    for row in _rows(photos / "crops/pairs.csv"):
+        if (file := f"crops/{row['file']}") in files:
+            (few, loser), (many, winner) = sorted(
+                (int(row[f"{crop}_votes"]), Box(*(float(row[f"{crop}_{side}"]) for side in SIDES)))
+                for crop in "ab"
+            )
+            votes.append(Vote(file, winner, loser, many / (few + many), row["same_size"] == "1"))
+    return votes
+
+
+def aspect_of(path: Path) -> float:
+    with Image.open(path) as image:
+        return image.width / image.height
+
+
+def cut_to(aspect: float, target: float, offset: float = 0.5) -> Box:
+    """The largest box of the target shape in a frame of the given shape."""
+    width, height = min(1, target / aspect), min(1, aspect / target)
+    left, top = (1 - width) * offset, (1 - height) * offset
+    return Box(left, top, left + width, top + height)

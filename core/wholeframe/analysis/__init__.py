@@ -1,0 +1,1 @@
+"""One photo in; its scores, faces and crops out."""

@@ -1,0 +1,154 @@
+"""Runs the default trunk: int8 through OpenVINO on a CPU, or torch on a GPU."""
+
+import logging
+import tempfile
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+import torch
+from filelock import FileLock
+
+from wholeframe import paths
+from wholeframe.analysis.downloads import SIGLIP, fetch
+from wholeframe.nets.siglip import GRAPH_VERSION, SiglipTrunk, TrunkOutput
+from wholeframe.progress import Progress
+from wholeframe.workers import core_count, run_in_child
+
+log = logging.getLogger(__name__)
+
+
+class Backend(Protocol):
+    name: str
+    batch_size: int
+
+    def run(self, frames: Sequence[np.ndarray]) -> list[TrunkOutput]:
+        """One output, a batch of one on the CPU, for each frame."""
+
+
+def best_device() -> str:
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+def _convert(weights: Path, target: Path, progress: Progress) -> None:
+    import nncf
+    import openvino
+
+    example = torch.zeros(1, 176, 272, 3, dtype=torch.uint8)
+    with torch.no_grad():
+        graph = openvino.convert_model(
+            SiglipTrunk.load(weights), example_input=example, input=[([1, -1, -1, 3], openvino.Type.u8)]
+        )
+    graph = nncf.compress_weights(graph, mode=nncf.CompressWeightsMode.INT8_SYM)
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        openvino.save_model(graph, Path(scratch, "graph", "trunk.xml"), compress_to_fp16=False)
+        Path(scratch, "graph").rename(target)
+
+
+class Int8Backend:
+    name = "CPU (int8)"
+
+    def __init__(self, progress: Progress) -> None:
+        import openvino
+
+        folder = paths.downloads() / f"trunk-int8-v{GRAPH_VERSION}-{openvino.__version__.split('-')[0]}"
+        with FileLock(f"{folder}.lock"):
+            if not folder.exists():
+                weights = fetch(SIGLIP, progress)
+                progress.step("Preparing the model for this computer (once)")
+                run_in_child(_convert, weights, folder, progress=progress)
+        # One photo a thread wastes less than several threads on one photo, and shares well with decoders.
+        streams = max(min(2, core_count()), round(core_count() * 0.6))
+        settings = {
+            "INFERENCE_PRECISION_HINT": "f32",
+            "DYNAMIC_QUANTIZATION_GROUP_SIZE": 128,
+            "NUM_STREAMS": streams,
+            "INFERENCE_NUM_THREADS": streams,
+            "ENABLE_CPU_PINNING": False,
+        }
+        compiled = openvino.Core().compile_model(folder / "trunk.xml", "CPU", settings)
+        self._queue = openvino.AsyncInferQueue(compiled, streams)
+        self._lock = threading.Lock()
+        self.batch_size = 2 * streams
+        self.run([np.zeros((16, 16, 3), np.uint8)])  # an unsupported processor fails here, not on a photo
+
+    def run(self, frames: Sequence[np.ndarray]) -> list[TrunkOutput]:
+        outputs: dict[int, TrunkOutput] = {}
+
+        def keep(request: object, index: int) -> None:
+            tensors = request.output_tensors  # type: ignore[attr-defined]
+            outputs[index] = TrunkOutput(*(torch.from_numpy(tensor.data.copy()) for tensor in tensors))
+
+        with self._lock:
+            self._queue.set_callback(keep)
+            for index, frame in enumerate(frames):
+                self._queue.start_async(frame[None], index)
+            self._queue.wait_all()
+        return [outputs[index] for index in range(len(frames))]
+
+
+class TorchBackend:
+    """Batches frames of one patch grid. Out of memory, it halves the batch and then moves to the CPU."""
+
+    def __init__(self, trunk: SiglipTrunk, device: str, notice: Callable[[str], None]) -> None:
+        self._trunk = trunk
+        self._notice = notice
+        self._lock = threading.Lock()
+        try:
+            self._move(device)
+        except torch.OutOfMemoryError:
+            self._leave_gpu()
+
+    def _move(self, device: str) -> None:
+        self._device = device
+        self._trunk.to(device, torch.float32 if device == "cpu" else torch.float16)
+        self.name = {"cpu": "CPU (fp32)", "cuda": "NVIDIA GPU", "mps": "Apple GPU"}[device]
+        self.batch_size = 4 if device == "cpu" else 32
+
+    def _leave_gpu(self) -> None:
+        self._move("cpu")
+        self._notice("The GPU ran out of memory, so scoring goes on with the CPU.")
+
+    def run(self, frames: Sequence[np.ndarray]) -> list[TrunkOutput]:
+        by_shape = defaultdict(list)
+        for index, frame in enumerate(frames):
+            by_shape[frame.shape].append(index)
+        outputs = {}
+        with self._lock, torch.no_grad():
+            for waiting in by_shape.values():
+                while waiting:
+                    batch = waiting[: self.batch_size]
+                    try:
+                        pixels = torch.from_numpy(np.stack([frames[index] for index in batch]))
+                        summary, patches = (part.cpu() for part in self._trunk(pixels.to(self._device)))
+                    except RuntimeError as error:
+                        self._recover(error, len(batch))
+                        continue
+                    for row, index in enumerate(batch):
+                        outputs[index] = TrunkOutput(summary[row, None], patches[row, None])
+                    del waiting[: len(batch)]
+        return [outputs[index] for index in range(len(frames))]
+
+    def _recover(self, error: RuntimeError, tried: int) -> None:
+        if "out of memory" not in str(error) or self._device == "cpu":  # Apple's GPU has no error type for it
+            raise error
+        if tried > 1:
+            self.batch_size = tried // 2
+        else:
+            self._leave_gpu()
+
+
+def open_backend(use_gpu: bool, progress: Progress) -> Backend:
+    device = best_device() if use_gpu else "cpu"
+    if device == "cpu":
+        try:
+            return Int8Backend(progress)
+        except RuntimeError:
+            log.exception("The int8 trunk does not run here")
+            progress.notice("The fast int8 model does not run on this processor, so scoring is slower.")
+    return TorchBackend(SiglipTrunk.load(fetch(SIGLIP, progress)), device, progress.notice)

@@ -1,0 +1,1 @@
+"""The SQLite catalog, its migrations and the thumbnail cache."""

@@ -1,0 +1,1 @@
+"""Overall score, bursts, best N and search: numbers only."""

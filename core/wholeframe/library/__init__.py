@@ -1,0 +1,1 @@
+"""What a user does at once: albums, marks, undo and models."""

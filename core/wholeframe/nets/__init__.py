@@ -1,0 +1,1 @@
+"""Trunks, adaptive pooling, MNA-CNN and heads: tensors only."""

@@ -1,0 +1,28 @@
+"""A fixed projection of the trunk's wide patch features to the map that every head reads."""
+
+import torch
+from torch import Tensor, nn
+
+from wholeframe.nets.siglip import WIDTH
+
+MAP_CHANNELS = 128
+
+
+class MapReducer(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.centre = nn.Buffer(torch.zeros(2, WIDTH))
+        self.axes = nn.Buffer(torch.zeros(2, WIDTH, MAP_CHANNELS // 2))
+
+    def fit(self, patches: Tensor) -> None:
+        """Whitened principal components of each of the two layers, from (count, 2 * WIDTH) patches."""
+        for layer, values in enumerate(patches.chunk(2, dim=1)):
+            variances, axes = torch.linalg.eigh(values.T.cov())
+            keep = MAP_CHANNELS // 2
+            self.centre[layer] = values.mean(0)
+            self.axes[layer] = axes[:, -keep:] / variances[-keep:].sqrt()
+
+    def forward(self, patches: Tensor) -> Tensor:
+        """(batch, rows, columns, 2 * WIDTH) to (batch, MAP_CHANNELS, rows, columns)."""
+        layers = patches.unflatten(3, (2, WIDTH)) - self.centre
+        return torch.einsum("byxlw,lwc->blcyx", layers, self.axes).flatten(1, 2)

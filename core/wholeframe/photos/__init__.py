@@ -1,0 +1,1 @@
+"""Files: finding, pairing, decoding, metadata and XMP."""

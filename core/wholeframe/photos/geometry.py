@@ -1,0 +1,65 @@
+"""Boxes as fractions of a frame, and how EXIF orientation moves them."""
+
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def pixels(self, width: int, height: int) -> tuple[int, int, int, int]:
+        """The nearest whole pixels inside the frame, at least one each way."""
+        left = min(max(round(self.left * width), 0), width - 1)
+        top = min(max(round(self.top * height), 0), height - 1)
+        right = min(max(round(self.right * width), left + 1), width)
+        bottom = min(max(round(self.bottom * height), top + 1), height)
+        return left, top, right, bottom
+
+
+WHOLE = Box(0.0, 0.0, 1.0, 1.0)
+
+# To make a stored image upright: swap its axes, then mirror it across, then mirror it down.
+_STEPS = {
+    1: (False, False, False),
+    2: (False, True, False),
+    3: (False, True, True),
+    4: (False, False, True),
+    5: (True, False, False),
+    6: (True, True, False),
+    7: (True, True, True),
+    8: (True, False, True),
+}
+
+
+def _swapped(box: Box, swap: bool) -> Box:
+    return Box(box.top, box.left, box.bottom, box.right) if swap else box
+
+
+def _mirrored(box: Box, across: bool, down: bool) -> Box:
+    left, right = (1 - box.right, 1 - box.left) if across else (box.left, box.right)
+    top, bottom = (1 - box.bottom, 1 - box.top) if down else (box.top, box.bottom)
+    return Box(left, top, right, bottom)
+
+
+def to_upright(box: Box, orientation: int) -> Box:
+    swap, across, down = _STEPS[orientation]
+    return _mirrored(_swapped(box, swap), across, down)
+
+
+def to_stored(box: Box, orientation: int) -> Box:
+    swap, across, down = _STEPS[orientation]
+    return _swapped(_mirrored(box, across, down), swap)
+
+
+def upright_size(size: tuple[int, int], orientation: int) -> tuple[int, int]:
+    return (size[1], size[0]) if _STEPS[orientation][0] else size

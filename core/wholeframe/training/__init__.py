@@ -1,0 +1,1 @@
+"""Labelled data, trainers and metrics."""
