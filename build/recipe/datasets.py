@@ -62,10 +62,3 @@ def crop_votes(photos: Path, split: str) -> list[Vote]:
 def aspect_of(path: Path) -> float:
     with Image.open(path) as image:
         return image.width / image.height
-
-
-def cut_to(aspect: float, target: float, offset: float = 0.5) -> Box:
-    """The largest box of the target shape in a frame of the given shape."""
-    width, height = min(1, target / aspect), min(1, aspect / target)
-    left, top = (1 - width) * offset, (1 - height) * offset
-    return Box(left, top, left + width, top + height)

@@ -8,7 +8,7 @@ import numpy as np
 
 from recipe import datasets
 from recipe.views import FAULTS, MISFRAMINGS, STYLES, View
-from wholeframe.photos.geometry import Box
+from wholeframe.photos.geometry import Box, centred
 
 SHAPES = (1, 1, 1, 3 / 2, 3 / 2, 2 / 3, 4 / 3, 3 / 4, 5 / 4, 4 / 5, 16 / 9)
 EDIT_COUNTS = {"blur": 450, "shake": 400, "noise": 400, "dark": 300, "bright": 300, "tilt": 450, "pad": 150}
@@ -45,7 +45,7 @@ class Plan:
 
     def _reshaped(self, file: str) -> View:
         aspect = datasets.aspect_of(self._photos / file)
-        box = datasets.cut_to(aspect, self._random.choice(SHAPES), self._random.uniform(0.3, 0.7))
+        box = centred(aspect, self._random.choice(SHAPES), self._random.uniform(0.3, 0.7))
         return View(file, box, mirror=self._random.random() < 0.5, seed=self._seed())
 
     def _add_stretched(self, base: int) -> None:

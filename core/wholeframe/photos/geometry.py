@@ -25,8 +25,28 @@ class Box(NamedTuple):
         bottom = min(max(round(self.bottom * height), top + 1), height)
         return left, top, right, bottom
 
+    def placed_in(self, frame: "Box") -> "Box":
+        """From fractions of `frame` to fractions of what holds it."""
+        left, right = (frame.left + side * frame.width for side in (self.left, self.right))
+        top, bottom = (frame.top + side * frame.height for side in (self.top, self.bottom))
+        return Box(left, top, right, bottom)
+
+    def within(self, frame: "Box") -> "Box":
+        """The reverse of placed_in(), cut off at the frame's edges."""
+        left, right = ((side - frame.left) / frame.width for side in (self.left, self.right))
+        top, bottom = ((side - frame.top) / frame.height for side in (self.top, self.bottom))
+        return Box(max(left, 0.0), max(top, 0.0), min(right, 1.0), min(bottom, 1.0))
+
 
 WHOLE = Box(0.0, 0.0, 1.0, 1.0)
+
+
+def centred(aspect: float, target: float, offset: float = 0.5) -> Box:
+    """The largest box of the target shape in a frame of the given shape."""
+    width, height = min(1, target / aspect), min(1, aspect / target)
+    left, top = (1 - width) * offset, (1 - height) * offset
+    return Box(left, top, left + width, top + height)
+
 
 # To make a stored image upright: swap its axes, then mirror it across, then mirror it down.
 _STEPS = {

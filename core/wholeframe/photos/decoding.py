@@ -1,0 +1,97 @@
+"""Opens any supported file. Runs in worker processes, since decoders can crash."""
+
+import re
+import struct
+import warnings
+
+import pillow_heif
+import pillow_jxl  # noqa: F401 (registers itself with Pillow)
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from wholeframe.errors import UnreadablePhoto
+from wholeframe.photos import formats
+from wholeframe.photos.colour import ADOBE_RGB, eight_bit, space_of
+from wholeframe.photos.container import Container, opened
+from wholeframe.photos.geometry import upright_size
+from wholeframe.photos.metadata import read_orientation
+from wholeframe.photos.pixels import CUT_SHORT, Decoded, check_size, fitted
+from wholeframe.photos.raw import decode_raw
+
+pillow_heif.register_heif_opener(decode_threads=1)
+warnings.filterwarnings("ignore", module="PIL")
+_FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF", "JXL"]
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
+
+
+def _open(path: str) -> Image.Image:
+    try:
+        image = Image.open(path, formats=_FORMATS)
+    except UnidentifiedImageError:
+        raise UnreadablePhoto("The file is not a photo, or its start is damaged or cut short.") from None
+    check_size(*image.size)
+    return image
+
+
+def _pending_orientation(image: Image.Image, container: Container) -> int:
+    """What is left to do once the format's own decoder has turned the pixels."""
+    if image.format == "HEIF":
+        turned = re.search(rb"\0\0\0\x09(irot[\1-\3]|imir)", container.data[: container.data.find(b"mdat")])
+        return 1 if turned else read_orientation(container) or 1
+    if image.format in ("TIFF", "JXL"):
+        return 1
+    if image.format == "AVIF":
+        return image.getexif().get(ExifTags.Base.Orientation, 1)
+    return read_orientation(container) or 1
+
+
+def upright_size_of(path: str, container: Container) -> tuple[int, int]:
+    """From the header alone."""
+    try:
+        with _open(path) as image:
+            return upright_size(image.size, _pending_orientation(image, container))
+    except (UnreadablePhoto, *_DAMAGE):
+        return container.size
+
+
+def _decode_rendered(path: str, container: Container, long_side: int | None) -> Decoded:
+    try:
+        check_size(*container.size)
+        image = _open(path)
+        size, orientation = image.size, _pending_orientation(image, container)
+        space = space_of(image.info)
+        if space is None and container.text("Iop.InteroperabilityIndex") == "R03":
+            space = ADOBE_RGB
+        if long_side:
+            image.draft(None, fitted(size, long_side))
+        image.load()
+    except _DAMAGE as error:
+        if getattr(error, "errno", None):
+            raise
+        ends_early = re.search("truncated|end of|not enough|not large enough|eof", str(error), re.IGNORECASE)
+        raise UnreadablePhoto(
+            CUT_SHORT if ends_early else f"The file is damaged or cut short ({str(error).strip()})."
+        ) from error
+    return Decoded(eight_bit(image), size, orientation, space)
+
+
+def decode(files: list[str], long_side: int | None = None) -> Decoded:
+    """At least `long_side` pixels where the file has them; None asks for the sensor's own.
+
+    Of a RAW+JPEG pair the JPEG is read, being quicker, unless it is damaged or too small.
+    """
+    if len(files) > 1:
+        try:
+            rendered = decode(files[1:], long_side)
+            with opened(files[0]) as container:
+                if long_side or max(rendered.size) >= 0.95 * max(container.size):
+                    return rendered
+        except (UnreadablePhoto, FileNotFoundError):
+            pass
+    with opened(files[0]) as container:
+        if formats.is_raw(files[0]) and container.data[:2] != b"\xff\xd8":
+            return decode_raw(container, long_side)
+        return _decode_rendered(files[0], container, long_side)
+
+
+def load(files: list[str], long_side: int) -> Image.Image:
+    return decode(files, long_side).render(long_side)

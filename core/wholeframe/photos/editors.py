@@ -1,0 +1,145 @@
+"""Each editor's way of spelling marks in XMP."""
+
+from typing import NamedTuple
+
+from wholeframe.photos.geometry import WHOLE, Box, to_stored, to_upright
+from wholeframe.photos.marks import LABELS, Marks, Statement, same
+from wholeframe.photos.xmp import Packet
+
+
+class Editor(NamedTuple):
+    title: str
+    keeps_extension: bool = False  # IMG.CR2.xmp rather than IMG.xmp
+    rejects_by_rating: bool = False
+    pick_label: str | None = None
+    own_properties: tuple[str, ...] = ()
+
+
+EDITORS = {
+    "lightroom": Editor("Lightroom", own_properties=("photoshop:LabelColor",)),
+    "bridge": Editor("Bridge", rejects_by_rating=True),
+    "capture-one": Editor("Capture One", pick_label="green"),
+    "darktable": Editor("darktable", True, True, own_properties=("darktable:colorlabels",)),
+    "digikam": Editor("digiKam", True, own_properties=("digiKam:PickLabel", "digiKam:ColorLabel")),
+}
+
+
+class Placement(NamedTuple):
+    """How the upright photo lies in the stored image, in whose fractions XMP gives a crop."""
+
+    orientation: int = 1
+    frame: Box = WHOLE  # less than the whole where the camera showed only part of its sensor
+
+
+_FLAG_CODES = {
+    "digiKam:PickLabel": {"pick": "3", "reject": "1", None: "0"},
+    "xmpDM:pick": {"pick": "1", "reject": "-1", None: "0"},
+    "xmpDM:good": {"pick": "true", "reject": "false", None: None},
+}
+_LABEL_CODES: dict[str, dict[str | None, str | None]] = {
+    "xmp:Label": {None: None} | {label: label.title() for label in LABELS},
+    "photoshop:LabelColor": {None: None} | {label: label for label in LABELS},
+    "digiKam:ColorLabel": dict(zip((None, *LABELS), "013456", strict=True)),
+    "darktable:colorlabels": dict(zip((None, *LABELS), (None, *"01234"), strict=True)),
+}
+_CROP = ("crs:CropLeft", "crs:CropTop", "crs:CropRight", "crs:CropBottom")
+
+
+def _number(text: str | None) -> float | None:
+    try:
+        number = float(text or "")
+    except ValueError:
+        return None
+    return number if abs(number) < 1000 else None
+
+
+def _decoded(packet: Packet, mark: str, codes_by_property: dict) -> Statement:
+    """The first property that names a value wins; failing that, one that says "none"."""
+    said: Statement = {}
+    for name, codes in codes_by_property.items():
+        text = (packet.get(name) or "").lower()
+        for value, code in codes.items():
+            if code is not None and code.lower() == text:
+                if value:
+                    return {mark: value}
+                said[mark] = None
+    return said
+
+
+def _stored_crop(packet: Packet) -> Box | None:
+    sides = [side for name in _CROP if (side := _number(packet.get(name))) is not None]
+    if (packet.get("crs:HasCrop") or "").lower() != "true" or len(sides) < 4:
+        return None
+    return Box(*sides)
+
+
+def read_marks(packet: Packet, placement: Placement) -> Statement:
+    said = _decoded(packet, "flag", _FLAG_CODES) | _decoded(packet, "label", _LABEL_CODES)
+    if packet.get("wholeframe:LabelMeansPick") == said.get("label", ""):
+        said["label"] = None
+    rating = _number(packet.get("xmp:Rating"))
+    if rating is not None and rating < 0:
+        said["flag"] = "reject"
+        rating = _number(packet.get("wholeframe:StarsOfReject"))
+    if rating is not None and 0 <= rating <= 5:
+        said["stars"] = round(rating)
+    stored = _stored_crop(packet)
+    if stored and not _number(packet.get("crs:CropAngle")):  # a tilted crop is not a box
+        crop = to_upright(stored.within(placement.frame), placement.orientation)
+        if crop.width > 0 and crop.height > 0 and not same(crop, WHOLE):
+            said["crop"] = crop
+    return said
+
+
+def has_foreign_crop(packet: Packet) -> bool:
+    stored = _stored_crop(packet)
+    return stored is not None and _spelled(stored) != packet.get("wholeframe:Crop")
+
+
+def _spelled(box: Box) -> str:
+    return " ".join(f"{side:.6f}" for side in box)
+
+
+def _encode(packet: Packet, value: str | None, codes_by_property: dict, spoken: tuple[str, ...]) -> None:
+    """Write the editor's own properties, and leave no other editor's stale."""
+    for name, codes in codes_by_property.items():
+        if packet.get(name) is not None or (value and name in spoken):
+            packet.set(name, codes[value], as_list=name == "darktable:colorlabels")
+
+
+def write_marks(packet: Packet, marks: Marks, editor: Editor, placement: Placement) -> None:
+    before = read_marks(packet, placement)
+    spoken = ("xmp:Label", "xmpDM:pick", "xmpDM:good", *editor.own_properties)
+
+    by_rating = marks.flag == "reject" and editor.rejects_by_rating
+    if by_rating or marks.stars or packet.get("xmp:Rating") is not None:
+        packet.set("xmp:Rating", "-1" if by_rating else str(marks.stars))
+    packet.set("wholeframe:StarsOfReject", str(marks.stars) if by_rating and marks.stars else None)
+    if marks.flag or before.get("flag"):
+        # A reject said twice would outlive being undone in an editor that knows only the rating.
+        _encode(packet, None if by_rating else marks.flag, _FLAG_CODES, spoken)
+
+    stand_in = editor.pick_label if marks.flag == "pick" and not marks.label else None
+    label, shown = marks.label or stand_in, _decoded(packet, "label", _LABEL_CODES).get("label")
+    if label or shown:  # else a label of the user's own wording stays
+        codes = _LABEL_CODES
+        if label == shown:  # keep its wording in another language, and any further labels
+            codes = {name: spelling for name, spelling in codes.items() if packet.get(name) is None}
+        _encode(packet, label, codes, spoken)
+    packet.set("wholeframe:LabelMeansPick", stand_in)
+
+    if not has_foreign_crop(packet) and (marks.crop or _stored_crop(packet)):
+        _write_crop(packet, marks.crop, placement)
+
+
+def _write_crop(packet: Packet, crop: Box | None, placement: Placement) -> None:
+    spelled = _spelled(to_stored(crop, placement.orientation).placed_in(placement.frame)) if crop else None
+    sides: list[str | None] = [*spelled.split()] if spelled else [None] * 4
+    for name, side in zip(_CROP, sides, strict=True):
+        packet.set(name, side)
+    packet.set("crs:HasCrop", str(bool(crop)))
+    packet.set("wholeframe:Crop", spelled)
+    if crop:
+        packet.set("crs:CropAngle", "0")
+        if packet.get("tiff:Orientation") is None:
+            packet.set("tiff:Orientation", str(placement.orientation))

@@ -1,0 +1,119 @@
+"""Walks folders and groups the files that share a name."""
+
+import os
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wholeframe.photos import formats
+
+THUMBNAIL_FOLDERS = {"@eadir", "@__thumb", "@recycle", "#recycle", "#snapshot", "$recycle.bin", "__macosx"}
+THUMBNAIL_FOLDERS |= {"captureone", "system volume information", "thmbnl", "nksc_param"}
+PACKAGES = (".lrdata", ".cocatalog", ".photoslibrary", ".aplibrary")
+
+
+@dataclass
+class Family:
+    """Files of one folder with one stem: at most a few photos, and their sidecars."""
+
+    photos: list[str] = field(default_factory=list)
+    sidecars: list[str] = field(default_factory=list)
+    asked_for: list[str] = field(default_factory=list)
+
+
+def stamp(paths: Iterable[str]) -> int:
+    """Changes when any of the files does."""
+    states = []
+    for path in paths:
+        try:
+            status = os.stat(path)
+            states.append((status.st_size, status.st_mtime_ns))
+        except OSError:
+            states.append((-1, -1))
+    return zlib.crc32(repr(states).encode()) or 1
+
+
+def _stem(name: str) -> str:
+    stem, suffix = os.path.splitext(name.casefold())
+    if suffix == ".xmp" and formats.suffix(stem) in formats.PHOTO:
+        return os.path.splitext(stem)[0]
+    return stem
+
+
+class Finder:
+    def __init__(self) -> None:
+        self.skipped: Counter[str] = Counter()
+        self.problems: dict[str, str] = {}
+        self._listings: dict[str, dict[str, Family]] = {}
+
+    def _list(self, folder: str, skipped: Counter[str]) -> list[str]:
+        """Note the folder's families, and return its subfolders."""
+        families: dict[str, Family] = defaultdict(Family)
+        folders = []
+        with os.scandir(folder) as entries:
+            for entry in sorted(entries, key=lambda entry: entry.name):
+                name, suffix = entry.name.lower(), formats.suffix(entry.name)
+                if name.startswith("."):
+                    skipped["hidden"] += 1
+                elif os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
+                    if name in THUMBNAIL_FOLDERS or name.endswith(PACKAGES):
+                        skipped["thumbnail folder"] += 1
+                    else:
+                        folders.append(entry.path)
+                elif suffix == ".xmp":
+                    families[_stem(name)].sidecars.append(entry.path)
+                elif suffix in formats.PHOTO and os.path.isfile(entry):
+                    families[_stem(name)].photos.append(entry.path)
+                else:
+                    skipped["video" if suffix in formats.VIDEO else "other"] += 1
+        self._listings.setdefault(folder, families)
+        return folders
+
+    def family_of(self, path: str) -> Family:
+        folder, name = os.path.split(path)
+        if folder not in self._listings:
+            self._list(folder, Counter())
+        return self._listings[folder][_stem(name)]
+
+    def find(self, sources: Iterable[Path]) -> Iterator[Family]:
+        """Each family once, as soon as its folder has been read."""
+        folders, singles = [], {}
+        for source in sources:
+            if source.is_dir():
+                folders.append(os.path.realpath(source))
+                continue
+            path = os.path.join(os.path.realpath(source.parent), source.name)
+            try:
+                os.stat(path)
+                family = self.family_of(path)
+            except OSError as error:
+                self.problems[path] = str(error.strerror)
+                continue
+            if path in family.photos:
+                family.asked_for.append(path)
+                singles[id(family)] = family
+            elif formats.suffix(path) != ".xmp":
+                self.skipped["video" if formats.suffix(path) in formats.VIDEO else "other"] += 1
+        for family in self._walk(folders[::-1]):
+            singles.pop(id(family), None)
+            yield family
+        yield from singles.values()
+
+    def _walk(self, waiting: list[str]) -> Iterator[Family]:
+        visited = set()
+        while waiting:
+            folder = os.path.realpath(waiting.pop())
+            if folder in visited:
+                continue
+            visited.add(folder)
+            try:
+                waiting += reversed(self._list(folder, self.skipped))
+            except OSError as error:
+                self.problems[folder] = str(error.strerror)
+                continue
+            for family in self._listings[folder].values():
+                if family.photos:
+                    family.asked_for = family.photos
+                    yield family

@@ -1,0 +1,23 @@
+"""Which files are photos."""
+
+import os
+
+RAW = frozenset(
+    ".3fr .ari .arw .bay .cap .cr2 .cr3 .crw .cs1 .dc2 .dcr .dcs .dng .drf .eip .erf .fff .gpr .iiq .k25 "
+    ".kc2 .kdc .mdc .mef .mos .mrw .nef .nrw .orf .ori .pef .ptx .pxn .qtk .raf .raw .rdc .rw2 .rwl .rwz "
+    ".sr2 .srf .srw .sti .x3f".split()
+)
+JPEG = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".mpo"})
+HEIF = frozenset({".heic", ".heif", ".hif"})
+TIFF = frozenset({".tif", ".tiff"})
+PHOTO = RAW | JPEG | HEIF | TIFF | {".png", ".webp", ".avif", ".jxl"}
+VIDEO = frozenset(".3gp .avi .braw .crm .lrv .m2ts .m4v .mkv .mov .mp4 .mpg .mts .mxf .r3d .webm .wmv".split())
+MAX_PIXELS = 300_000_000
+
+
+def suffix(path: str | os.PathLike[str]) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def is_raw(path: str | os.PathLike[str]) -> bool:
+    return suffix(path) in RAW

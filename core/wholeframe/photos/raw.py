@@ -1,0 +1,114 @@
+"""RAW files: the camera's own preview where it is large enough, else LibRaw's development."""
+
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import rawpy
+from PIL import Image
+
+from wholeframe.errors import UnreadablePhoto
+from wholeframe.photos.colour import ADOBE_RGB
+from wholeframe.photos.container import Container
+from wholeframe.photos.geometry import WHOLE, Box, centred
+from wholeframe.photos.metadata import read_orientation
+from wholeframe.photos.pixels import CUT_SHORT, Decoded, check_size, fitted
+
+USABLE_PREVIEW = 1000  # pixels on the long side
+SMALLEST_PREVIEW = 320
+_ORIENTATION_BY_FLIP = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
+
+
+def _libraw(container: Container) -> Any:
+    raw = rawpy.RawPy()
+    container.data.seek(0)
+    raw.open_buffer(container.data)
+    return raw
+
+
+def sensor(container: Container) -> tuple[tuple[int, int], int]:
+    """The stored size and the orientation, from LibRaw where exiv2 does not know the format."""
+    size, orientation = container.size, read_orientation(container)
+    if not all(size) or orientation is None:
+        with suppress(rawpy.LibRawError, OSError), _libraw(container) as raw:
+            size = raw.sizes.width, raw.sizes.height
+            orientation = orientation or _ORIENTATION_BY_FLIP.get(raw.sizes.flip)
+    return size, orientation or 1
+
+
+def shown_frame(sensor_size: tuple[int, int], shown: tuple[int, int] | None) -> Box:
+    """The part of the sensor in a camera's JPEG, which may be set to another shape."""
+    if not shown or not all(sensor_size) or max(shown) < USABLE_PREVIEW:
+        return WHOLE
+    aspect, target = sensor_size[0] / sensor_size[1], max(shown) / min(shown)
+    target = target if aspect >= 1 else 1 / target
+    return WHOLE if abs(target / aspect - 1) < 0.03 else centred(aspect, target)
+
+
+def _is_cut_short(container: Container, size: tuple[int, int]) -> bool:
+    # LibRaw develops such a file into noise without complaint. No RAW gets by on a quarter bit a pixel.
+    return container.pixel_span()[1] > len(container.data) or len(container.data) * 32 < size[0] * size[1]
+
+
+def _previews(container: Container) -> Iterator[bytes]:
+    yield from container.previews()
+    with suppress(rawpy.LibRawError, OSError), _libraw(container) as raw:
+        if (thumb := raw.extract_thumb()).format == rawpy.ThumbFormat.JPEG:
+            yield thumb.data
+
+
+def _preview(container: Container, long_side: int | None) -> tuple[Image.Image | None, tuple[int, int]]:
+    """The largest whole preview, and its size before it was scaled down."""
+    best: tuple[Image.Image | None, tuple[int, int]] = None, (0, 0)
+    for data in _previews(container):
+        with suppress(OSError, SyntaxError):
+            image = Image.open(io.BytesIO(data), formats=["JPEG"])
+            size = image.size
+            check_size(*size)
+            image.draft(None, fitted(size, long_side))
+            image.load()
+            best = max(best, (image, size), key=lambda found: max(found[1]))
+        if max(best[1]) >= USABLE_PREVIEW:
+            break
+    return best
+
+
+def _develop(container: Container, long_side: int | None) -> tuple[Image.Image, tuple[int, int]]:
+    with _libraw(container) as raw:
+        size = raw.sizes.width, raw.sizes.height
+        check_size(*size)
+        half = long_side is not None and max(size) >= 2 * long_side
+        # Automatic brightening would make the frames of a bracket alike; a fixed lift keeps them apart.
+        pixels = raw.postprocess(
+            use_camera_wb=True, no_auto_bright=True, bright=1.5, gamma=(2.4, 12.92), half_size=half, user_flip=0
+        )
+    image = Image.fromarray(pixels)
+    return image, size if half else image.size
+
+
+def decode_raw(container: Container, long_side: int | None) -> Decoded:
+    sensor_size, orientation = sensor(container)
+    image, preview_size = _preview(container, long_side)
+    frame = shown_frame(sensor_size, preview_size)
+    left, top, right, bottom = frame.pixels(*sensor_size)
+    size = max((right - left, bottom - top), preview_size, key=max)
+    enough = USABLE_PREVIEW if long_side else max(USABLE_PREVIEW, 0.95 * max(size))
+
+    problem = CUT_SHORT if _is_cut_short(container, sensor_size) else None
+    if max(preview_size) < enough and not problem:
+        try:
+            developed, (width, height) = _develop(container, long_side)
+        except (rawpy.LibRawIOError, rawpy.LibRawDataError, OSError):
+            problem = CUT_SHORT
+        except rawpy.LibRawError:
+            problem = "The RAW data cannot be read: the file is cut short or damaged, or the camera is too new."
+        else:
+            size = round(width * frame.width), round(height * frame.height)
+            return Decoded(developed.crop(frame.pixels(*developed.size)), size, orientation)
+    if image is None or max(preview_size) < SMALLEST_PREVIEW:
+        raise UnreadablePhoto(problem)
+    if max(preview_size) >= 0.95 * max(size):
+        size = preview_size
+    space = ADOBE_RGB if container.text("Iop.InteroperabilityIndex") == "R03" else None
+    return Decoded(image, size, orientation, space, problem and f"{problem} This is its embedded preview.")

@@ -1,0 +1,101 @@
+"""Reads and edits single properties of an XMP packet, leaving all else as it was."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lxml import etree
+
+from wholeframe.errors import WholeframeError
+
+NAMESPACES = {
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "xmp": "http://ns.adobe.com/xap/1.0/",
+    "xmpDM": "http://ns.adobe.com/xmp/1.0/DynamicMedia/",
+    "photoshop": "http://ns.adobe.com/photoshop/1.0/",
+    "crs": "http://ns.adobe.com/camera-raw-settings/1.0/",
+    "tiff": "http://ns.adobe.com/tiff/1.0/",
+    "darktable": "http://darktable.sf.net/",
+    "digiKam": "http://www.digikam.org/ns/1.0/",
+    "wholeframe": "urn:wholeframe:xmp:1.0/",
+}
+MAX_BYTES = 64_000_000
+_EMPTY = f"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
+ <rdf:RDF xmlns:rdf="{NAMESPACES["rdf"]}">
+ </rdf:RDF>
+</x:xmpmeta>""".encode()
+
+
+class BadXmp(WholeframeError):
+    """The packet cannot be parsed, and so must not be rewritten."""
+
+
+def _tag(name: str) -> str:
+    prefix, local = name.split(":")
+    return f"{{{NAMESPACES[prefix]}}}{local}"
+
+
+class Packet:
+    def __init__(self, data: bytes = b"") -> None:
+        parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
+        try:
+            self._root: Any = etree.fromstring(data or _EMPTY, parser)
+        except etree.XMLSyntaxError as error:
+            raise BadXmp(f"it is not well-formed XML ({error.msg})") from error
+        if self._root.getroottree().docinfo.doctype:
+            raise BadXmp("it declares a document type, which XMP does not allow")
+        self._rdf: Any = next(self._root.iter(_tag("rdf:RDF")), None)
+        if self._rdf is None:
+            raise BadXmp("it holds no XMP")
+        self.changed = False
+
+    def _blocks(self) -> Iterator[Any]:
+        # Only the top level: a develop preset or a face region nests blocks with properties of its own.
+        return self._rdf.iterfind(_tag("rdf:Description"))
+
+    def get(self, name: str) -> str | None:
+        """A property's text; for a list, its first item's."""
+        tag = _tag(name)
+        for block in self._blocks():
+            if tag in block.attrib:
+                return block.get(tag).strip()
+            if (child := block.find(tag)) is not None:
+                return (next(child.iter(_tag("rdf:li")), child).text or "").strip()
+        return None
+
+    def set(self, name: str, value: str | None, as_list: bool = False) -> None:
+        """None removes the property."""
+        if self.get(name) == value:
+            return
+        self.changed = True
+        tag, home = _tag(name), None
+        for block in self._blocks():
+            children = block.findall(tag)
+            if block.attrib.pop(tag, None) is not None or children:
+                home = block
+            for child in children:
+                block.remove(child)
+        if value is None:
+            return
+        home = self._block_for(name) if home is None else home
+        if as_list:
+            sequence = etree.SubElement(etree.SubElement(home, tag), _tag("rdf:Seq"))
+            etree.SubElement(sequence, _tag("rdf:li")).text = value
+        else:
+            home.set(tag, value)
+
+    def _block_for(self, name: str) -> Any:
+        prefix = name.split(":")[0]
+        about = ""
+        for block in self._blocks():
+            if NAMESPACES[prefix] in block.nsmap.values():
+                return block
+            about = about or block.get(_tag("rdf:about"), "")  # XMP wants it the same in every block
+        block = etree.SubElement(self._rdf, _tag("rdf:Description"), nsmap={prefix: NAMESPACES[prefix]})
+        block.set(_tag("rdf:about"), about)
+        block.tail = "\n "
+        return block
+
+    def to_bytes(self) -> bytes:
+        tree = self._root.getroottree()
+        # Readers know a sidecar by how it starts: with the packet wrapper, or else with a declaration.
+        return etree.tostring(tree, encoding="UTF-8", xml_declaration=self._root.getprevious() is None) + b"\n"
