@@ -1,14 +1,28 @@
 """How a photo is presented to a trunk."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageOps
+
+from wholeframe.photos.signals import Detail, Face
 
 PATCH = 16
 PATCH_BUDGET = 196
 # Every network reads the photo from a copy this large, as AVA's photos are.
 WORKING_SIDE = 640
+
+
+class Inspection(NamedTuple):
+    """What a worker sends back from one decode."""
+
+    size: tuple[int, int]
+    frame: np.ndarray  # for the default trunk
+    working_copy: np.ndarray | None  # for any other
+    detail: Detail
+    faces: list[Face] | None  # None without the face models
+    warning: str | None
 
 
 def patch_grid(width: int, height: int) -> tuple[int, int]:

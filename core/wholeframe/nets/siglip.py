@@ -10,6 +10,7 @@ from torch.nn import functional as F
 GRAPH_VERSION = 0  # raise it with any change to forward(), so that compiled copies are rebuilt
 WIDTH = 768
 STATISTICS_LAYERS = (1, 3, 5, 7, 9)
+SUMMARY_WIDTH = WIDTH * (1 + 2 * len(STATISTICS_LAYERS))
 MAP_LAYER = 7
 
 

@@ -10,6 +10,7 @@ from wholeframe.photos.formats import MAX_PIXELS
 from wholeframe.photos.geometry import WHOLE, Box, to_stored, upright_size
 
 CUT_SHORT = "The file is cut short: it may be half-copied."
+THUMBNAIL_SIDE = 480
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,

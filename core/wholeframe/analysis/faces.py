@@ -1,0 +1,141 @@
+"""Finds faces with YuNet, and measures the gap between the eyelids with MediaPipe's mesh and iris models."""
+
+import math
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from wholeframe.photos.geometry import Box
+from wholeframe.photos.pixels import Decoded, fitted
+from wholeframe.photos.signals import Face
+
+SEARCH_SIDES = (1120, 288)  # YuNet sees faces of about 10 to 300 px
+CANDIDATE, CERTAIN = 0.1, 0.8
+MAX_CANDIDATES, MAX_DOUBTFUL, MAX_SUBJECTS = 200, 4, 40
+SUBJECT_SHARE = 0.55  # of the largest face's width
+SMALLEST_READABLE = 24  # pixels across a face
+CLOSED_GAP, GAP_SPREAD = 0.19, 0.025  # eyelid gap over eye width
+_EYE_CORNERS = ((33, 133), (362, 263))
+
+
+@cache
+def _network(path: Path) -> Any:
+    import openvino
+
+    settings = {"INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False, "CPU_RUNTIME_CACHE_CAPACITY": 500}
+    return openvino.Core().compile_model(path, "CPU", settings).create_infer_request()
+
+
+def _detect(folder: Path, pixels: np.ndarray, threshold: float) -> np.ndarray:
+    """Rows of confidence, centre, size and both eyes, in pixels."""
+    height, width = (-(-side // 32) * 32 for side in pixels.shape[:2])
+    batch = np.zeros((1, 3, height, width), np.float32)
+    batch[0, :, : pixels.shape[0], : pixels.shape[1]] = pixels.transpose(2, 0, 1)[::-1]
+    output = _network(folder / "yunet_n_dynamic.onnx").infer(batch, share_inputs=True, share_outputs=True)
+    found = []
+    for stride in (8, 16, 32):
+        confidence = np.sqrt((output[f"cls_{stride}"] * output[f"obj_{stride}"]).clip(0, 1)).ravel()
+        hits = np.flatnonzero(confidence >= threshold)
+        cell = np.stack([hits % (width // stride), hits // (width // stride)], 1)
+        box, eyes = output[f"bbox_{stride}"][0, hits], output[f"kps_{stride}"][0, hits, :4]
+        geometry = np.hstack([cell + box[:, :2], np.exp(box[:, 2:]), np.tile(cell, 2) + eyes]) * stride
+        found.append(np.column_stack([confidence[hits], geometry]))
+    return np.vstack(found)
+
+
+def _distinct(found: np.ndarray) -> np.ndarray:
+    boxes = np.hstack([found[:, 1:3] - found[:, 3:5] / 2, found[:, 3:5]])
+    return found[np.array(cv2.dnn.NMSBoxes(boxes.tolist(), found[:, 0].tolist(), 0, 0.25), int)]
+
+
+def _patch(pixels: np.ndarray, centre: np.ndarray, side: float, axis: np.ndarray, size: int) -> tuple[Any, Any]:
+    """A square turned to lie along `axis`, and the matrix that takes its points back."""
+    x, y = axis / (np.hypot(*axis) + 1e-9) * side / size
+    turn = np.array([[x, -y], [y, x]])
+    back = np.column_stack([turn, centre - turn @ (size / 2, size / 2)])
+    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+    return cv2.warpAffine(pixels, back, (size, size), flags=flags, borderMode=cv2.BORDER_REPLICATE), back
+
+
+def _eyelid_gap(folder: Path, pixels: np.ndarray, face: np.ndarray) -> float | None:
+    """The mean of both eyes."""
+    centre, side, axis = face[1:3], max(face[3:5]), face[7:9] - face[5:7]
+    for _ in range(2):  # the mesh is made to be framed by its own last answer
+        patch, back = _patch(pixels, centre, 1.5 * side, axis, 192)
+        mesh = _network(folder / "face_landmark.tflite").infer(patch[None].astype(np.float32) / 255)
+        points = mesh[0].reshape(-1, 3)[:, :2] @ back[:, :2].T + back[:, 2]
+        centre, side = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0).max()
+        axis = points[263] - points[33]
+    if mesh[1].item() < 0:  # no face that it can read: a profile, or one mostly hidden
+        return None
+    gaps = []
+    for mirrored, corners in enumerate(_EYE_CORNERS):
+        start, end = points[list(corners)]
+        patch, _ = _patch(pixels, (start + end) / 2, 2.3 * math.dist(start, end), end - start, 64)
+        patch = (patch[:, ::-1] if mirrored else patch)[None].astype(np.float32) / 255
+        lids = _network(folder / "iris_landmark.tflite").infer(patch)[0].reshape(-1, 3)[:16, :2]
+        gaps.append(np.hypot(*(lids[3:6] - lids[11:14]).T).mean() / math.dist(lids[0], lids[8]))
+    return float(np.mean(gaps))
+
+
+def _close_up(decoded: Decoded, face: np.ndarray, side: int) -> tuple[np.ndarray, np.ndarray, float]:
+    """The face and its surroundings at `side` pixels, their origin in the photo, and their scale."""
+    reach = max(face[3:5]) * 1.1
+    size = np.array(decoded.size)
+    low, high = np.maximum(face[1:3] - reach, 0), np.minimum(face[1:3] + reach, size)
+    scale = side / (2 * reach)
+    image = decoded.render(side, Box(*(low / size), *(high / size)))
+    shape = max(1, round((high - low)[0] * scale)), max(1, round((high - low)[1] * scale))
+    pixels = np.zeros((side, side, 3), np.uint8)  # one shape, since each new one costs the network a setup
+    pixels[: shape[1], : shape[0]] = image.resize(shape, Image.Resampling.BICUBIC)
+    return pixels, low, scale
+
+
+def _moved(found: np.ndarray, scale: float, shift: np.ndarray) -> np.ndarray:
+    return found * np.array([1, *[scale] * 8]) + np.array([0, *shift, 0, 0, *shift, *shift])
+
+
+def _confirmed(folder: Path, decoded: Decoded, candidate: np.ndarray) -> np.ndarray | None:
+    pixels, origin, scale = _close_up(decoded, candidate, 128)
+    found = _moved(_detect(folder, pixels, CERTAIN), 1 / scale, origin)
+    found = found[np.hypot(*(found[:, 1:3] - candidate[1:3]).T) < 0.4 * candidate[3]]
+    return found[found[:, 0].argmax()] if len(found) else None
+
+
+def _search(folder: Path, decoded: Decoded, overview: Decoded) -> list[np.ndarray]:
+    """A quick look at the whole frame proposes faces; a look at the real pixels confirms each."""
+    pixels, found = np.asarray(overview.upright(overview.image.convert("RGB"))), []
+    for side in SEARCH_SIDES:
+        size = fitted((pixels.shape[1], pixels.shape[0]), side)
+        pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR if side > 500 else cv2.INTER_AREA)
+        found.append(_moved(_detect(folder, pixels, CANDIDATE), decoded.size[0] / size[0], np.zeros(2)))
+    faces, doubtful = [], 0
+    for candidate in _distinct(np.vstack(found))[:MAX_CANDIDATES]:
+        if not ((candidate[1:3] > 0) & (candidate[1:3] < decoded.size)).all():
+            continue
+        if (face := _confirmed(folder, decoded, candidate)) is not None:
+            faces.append(face)
+        elif (doubtful := doubtful + 1) >= MAX_DOUBTFUL + 2 * len(faces):  # faces come in crowds
+            break
+    return sorted(_distinct(np.array(faces)), key=lambda face: -face[3]) if faces else []
+
+
+def find_faces(folder: Path, decoded: Decoded, overview: Decoded) -> list[Face]:
+    """The largest first. `overview` is a smaller copy of `decoded`."""
+    found, faces = _search(folder, decoded, overview), []
+    size, decoded_scale = np.array(decoded.size), max(decoded.image.size) / max(decoded.size)
+    for rank, face in enumerate(found):
+        subject = bool(rank < MAX_SUBJECTS and face[3] >= SUBJECT_SHARE * found[0][3])
+        closed = None
+        if subject and face[3] * decoded_scale >= SMALLEST_READABLE:
+            pixels, origin, scale = _close_up(decoded, face, 320)
+            if (gap := _eyelid_gap(folder, pixels, _moved(face, scale, -origin * scale))) is not None:
+                closed = 1 / (1 + math.exp(min(50, (gap - CLOSED_GAP) / GAP_SPREAD)))
+        corners = np.concatenate([face[1:3] - face[3:5] / 2, face[1:3] + face[3:5] / 2]) / np.tile(size, 2)
+        eyes = face[5:9] / np.tile(size, 2)
+        faces.append(Face(Box(*corners.clip(0, 1).round(5).tolist()), eyes.round(5).tolist(), subject, closed))
+    return faces

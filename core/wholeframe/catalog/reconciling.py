@@ -1,0 +1,45 @@
+"""How marks found in files meet the marks in the catalog."""
+
+from typing import NamedTuple
+
+from wholeframe.photos.marks import Marks, Statement, same
+
+
+class Standing(NamedTuple):
+    marks: Marks
+    synced: Marks
+    seen: dict[str, Statement]
+
+
+def first_reading(statements: dict[str, Statement]) -> Standing:
+    marks = Marks(**{name: value for said in statements.values() for name, value in said.items()})
+    return Standing(marks, marks, statements)
+
+
+def rereading(standing: Standing, statements: dict[str, Statement]) -> Standing:
+    """Take up what was set in another program, unless it would replace an unsynced mark or clear any.
+
+    What is not taken up stays different from `seen`, which is how a sync knows to ask.
+    """
+    marks, synced = standing.marks._asdict(), standing.synced._asdict()
+    seen = {source: dict(standing.seen.get(source, {})) for source in statements}
+    for source, said in statements.items():
+        for name in Marks._fields:
+            theirs = said.get(name)
+            if same(theirs, seen[source].get(name)):
+                continue
+            if same(theirs, marks[name]) or (theirs and same(marks[name], synced[name])):
+                marks[name] = synced[name] = seen[source][name] = theirs or marks[name]
+    for name, mine in marks.items():
+        if mine and not any(same(said.get(name), mine) for said in statements.values()):
+            synced[name] = None
+    return Standing(Marks(**marks), Marks(**synced), seen)
+
+
+def contested(mine: Marks, theirs: Statement, seen: Statement) -> list[str]:
+    """The marks that another program changed, to something other than ours, since we read them."""
+    return [
+        name
+        for name, value in mine._asdict().items()
+        if not same(theirs.get(name), seen.get(name)) and not same(theirs.get(name), value)
+    ]

@@ -1,0 +1,98 @@
+"""The best N: one from each burst before any second, varied, and shared out over the chapters."""
+
+import heapq
+import math
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from wholeframe.errors import WholeframeError
+
+LIKENESS_COST = 120  # points of score for each unit of likeness above ORDINARY_LIKENESS
+ORDINARY_LIKENESS = 0.7
+CROWDING_COST = 25  # points for each time a chapter already has its fair share
+NEIGHBOURS = 400  # a candidate is compared with this many photos chosen around it in time
+
+
+class Candidates(NamedTuple):
+    """One entry a photo, in order of capture."""
+
+    merit: np.ndarray  # NaN for a photo that may not be chosen
+    picked: np.ndarray  # already, by the user
+    burst: np.ndarray
+    bracket: np.ndarray
+    chapter: np.ndarray
+    embedding: np.ndarray
+
+
+def parse_amount(text: str, total: int) -> int:
+    """A count such as "200", or a share such as "10%"."""
+    found = re.fullmatch(r"\s*(\d{1,9})\s*|\s*(\d{1,3}(?:[.,]\d+)?)\s*%\s*", text)
+    number = float((found[1] or found[2]).replace(",", ".")) if found else 0
+    if not found or number <= 0 or (found[2] and number > 100):
+        raise WholeframeError(f"“{text}” is neither a count, such as 200, nor a share, such as 10%.")
+    return int(number) if found[1] else math.ceil(round(total * number / 100, 6))
+
+
+def _rounds(photos: Candidates) -> list[list[list[int]]]:
+    """Round n holds each burst's nth best frame. A bracket comes whole, in the first."""
+    eligible = np.flatnonzero(~np.isnan(photos.merit) & ~photos.picked)
+    taken = np.bincount(photos.burst[photos.picked], minlength=len(photos.burst) and photos.burst.max() + 1)
+    rounds: list[list[list[int]]] = [[] for _ in range(len(photos.merit) + 1)]
+    brackets: dict[int, list[int]] = {}
+    for index in eligible[np.argsort(-photos.merit[eligible], kind="stable")].tolist():
+        burst = photos.burst[index]
+        if burst in brackets:
+            brackets[burst].append(index)
+            continue
+        unit = [index]
+        if photos.bracket[index]:
+            brackets[burst] = unit
+        rounds[0 if photos.bracket[index] else taken[burst]].append(unit)
+        taken[burst] += 1
+    return [units for units in rounds if units]
+
+
+def best_of(photos: Candidates, count: int) -> list[int]:
+    """At most `count` indexes, the user's picks first. Fewer only where no whole bracket fits."""
+    picks = np.flatnonzero(photos.picked)
+    chosen = picks[np.argsort(-photos.merit[picks], kind="stable")][:count].tolist()
+    if not len(photos.merit):
+        return chosen
+    rounds = _rounds(photos)
+    # The square root lets a short chapter be heard beside a long one.
+    firsts = np.unique(photos.burst, return_index=True)[1]
+    shares = np.sqrt(np.bincount(photos.chapter[firsts], minlength=photos.chapter.max() + 1)).clip(min=1)
+    shares *= count / shares.sum()
+    filled = np.bincount(photos.chapter[chosen], minlength=len(shares))
+    is_chosen = photos.picked.copy()
+    reach = NEIGHBOURS * len(is_chosen) // max(1, 2 * count) + 1 if count > NEIGHBOURS else len(is_chosen)
+
+    def worth(unit: list[int]) -> float:
+        index, chapter = unit[0], photos.chapter[unit[0]]
+        since = max(0, index - reach)
+        near = since + np.flatnonzero(is_chosen[since : index + reach])
+        likeness = (photos.embedding[near] @ photos.embedding[index]).max(initial=ORDINARY_LIKENESS)
+        crowding = filled[chapter] / shares[chapter]
+        cost = LIKENESS_COST * (likeness - ORDINARY_LIKENESS) + CROWDING_COST * crowding**2
+        return photos.merit[index] - cost + (0 if filled[chapter] or shares[chapter] < 0.5 else 100)
+
+    for units in rounds:
+        if len(chosen) >= count:
+            break
+        # A unit's worth only falls as others are chosen, so one still on top when looked at again is the best.
+        heap = [(-worth(unit), unit) for unit in units]
+        heapq.heapify(heap)
+        while heap and len(chosen) < count:
+            unit = heapq.heappop(heap)[1]
+            if len(chosen) + len(unit) > count:
+                continue
+            now = -worth(unit)
+            if heap and now > heap[0][0] + 0.5:
+                heapq.heappush(heap, (now, unit))
+                continue
+            chosen += unit
+            is_chosen[unit] = True
+            filled[photos.chapter[unit[0]]] += len(unit)
+    return chosen

@@ -1,0 +1,47 @@
+"""Plain words for what the numbers say of a photo."""
+
+from wholeframe.library.sheet import Sheet
+
+
+def _neighbour(sheet: Sheet, row: int, other: int, frames: list[int]) -> str:
+    step = frames.index(other) - frames.index(row)
+    return {-1: "the frame before", 1: "the next frame"}.get(step, sheet.photos[other].name)
+
+
+def _why_it_lost(sheet: Sheet, row: int) -> str:
+    frames = sheet.burst_rows(row)
+    best = min(frames, key=lambda frame: sheet["burst_rank"][frame])
+    photo, winner, name = sheet.photos[row], sheet.photos[best], _neighbour(sheet, row, best, frames)
+
+    def lead(column: str) -> float:
+        return sheet[column][best] - sheet[column][row]
+
+    if photo.blinking and winner.eyes_closed is not None and not winner.blinking:
+        return f"Eyes are open in {name}"
+    if lead("sharpness") > 0.04:
+        return f"Softer than {name}"
+    if photo.detail.noise > 1.3 * winner.detail.noise + 1:
+        return f"Noisier than {name}"
+    if lead("score") < 1.5:
+        return f"About as good as {name}"
+    if lead("quality") > max(0.02, lead("aesthetic")):
+        return f"Poorer exposure or clarity than {name}"
+    return f"Weaker composition or moment than {name}"
+
+
+def findings(sheet: Sheet, row: int) -> list[str]:
+    photo = sheet.photos[row]
+    if photo.error:
+        return [photo.error]
+    found = ["Offline: the file is not where it was. Its marks are kept."] if photo.offline else []
+    found += [photo.warning] if photo.warning else []
+    found += ["Eyes closed"] if photo.blinking else []
+    found += ["Soft or shaken"] if photo.soft else []
+    if (original := sheet["original"][row]) != row:
+        found.append(f"Exact duplicate of {sheet.photos[original].name}")
+    size = sheet["burst_size"][row]
+    if sheet["bracket"][row]:
+        found.append(f"One of a bracket of {size}")
+    elif size > 1 and photo.score is not None and original == row:
+        found.append(f"Best of a burst of {size}" if sheet["burst_rank"][row] == 1 else _why_it_lost(sheet, row))
+    return found
