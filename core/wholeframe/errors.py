@@ -15,3 +15,7 @@ class ModelUnavailable(WholeframeError):
 
 class Cancelled(Exception):
     """The user stopped a job."""
+
+
+class WrongCall(WholeframeError):
+    """What was asked for makes no sense, so nothing was done."""

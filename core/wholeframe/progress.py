@@ -1,6 +1,8 @@
 """How a long job reports to, and is steered by, whoever started it."""
 
 import threading
+import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,6 +16,35 @@ class Step(NamedTuple):
     done: int = 0
     total: int = 0  # 0 where the length is unknown
     detail: Any = None  # for a front end that can show more than a bar
+
+
+def duration_text(seconds: float) -> str:
+    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 1.5 * length:
+            return f"{round(seconds / length)} {unit}"
+    return f"{max(2, round(seconds))} seconds"
+
+
+class TimeLeft:
+    """Words for a step, with the time left at the recent pace."""
+
+    def __init__(self) -> None:
+        self._total = 0
+        self._recent: deque[tuple[float, int]] = deque(maxlen=100)
+
+    def describe(self, step: Step) -> str:
+        if not step.total:
+            return f"{step.text}…"
+        if step.total != self._total or (self._recent and step.done < self._recent[-1][1]):
+            self._total = step.total
+            self._recent.clear()
+        if not self._recent or step.done > self._recent[-1][1]:
+            self._recent.append((time.monotonic(), step.done))
+        (since, before), (now, done) = self._recent[0], self._recent[-1]
+        amount = f"{done / step.total:.0%}" if step.text.startswith("Training") else f"{done:,} of {step.total:,}"
+        if now - since < 1:
+            return f"{step.text}: {amount}"
+        return f"{step.text}: {amount}, about {duration_text((step.total - done) * (now - since) / (done - before))} left"
 
 
 class Progress:

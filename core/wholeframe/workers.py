@@ -32,7 +32,10 @@ def core_count() -> int:
     return min(allowed, psutil.cpu_count(logical=False) or allowed)
 
 
-def _serve(pipe: Connection, background: bool) -> None:
+def _serve(pipe: Connection, background: bool, one_thread: bool) -> None:
+    multiprocessing.current_process().daemon = False  # a trainer may need a child of its own
+    if one_thread:
+        os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to handle
     silence = os.open(os.devnull, os.O_WRONLY)
     for stream in (1, 2):  # native libraries print, and the parent's stdout is data
@@ -56,15 +59,15 @@ def _serve(pipe: Connection, background: bool) -> None:
 class Worker:
     """One child process, started on first use and again after a crash."""
 
-    def __init__(self, background: bool = False) -> None:
-        self._background = background
+    def __init__(self, background: bool = False, one_thread: bool = False) -> None:
+        self._manner = background, one_thread
         self._process: Any = None
 
     def start(self) -> None:
         if self._process is None or not self._process.is_alive():
             context = multiprocessing.get_context("spawn")
             self._pipe, far_end = context.Pipe()
-            process = context.Process(target=_serve, args=(far_end, self._background), daemon=True)
+            process = context.Process(target=_serve, args=(far_end, *self._manner), daemon=True)
             process.start()
             far_end.close()
             self._process = process
@@ -134,7 +137,7 @@ class WorkerPool:
         self.size = size
         self._queue: queue.PriorityQueue[Any] = queue.PriorityQueue()
         self._order = itertools.count()
-        self._workers = [Worker(background) for _ in range(size)]
+        self._workers = [Worker(background, one_thread=True) for _ in range(size)]
         self._threads: list[threading.Thread] = []
         self._lock = threading.Lock()
         self._closed = False

@@ -1,12 +1,14 @@
 """Runs the default trunk: int8 through OpenVINO on a CPU, or torch on a GPU."""
 
 import logging
+import queue
 import tempfile
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -14,7 +16,7 @@ from filelock import FileLock
 
 from wholeframe import paths
 from wholeframe.analysis.downloads import SIGLIP, fetch
-from wholeframe.nets.siglip import GRAPH_VERSION, SiglipTrunk, TrunkOutput
+from wholeframe.nets.siglip import GRAPH_VERSION, WIDTH, SiglipTrunk, TrunkOutput
 from wholeframe.progress import Progress
 from wholeframe.workers import core_count, run_in_child
 
@@ -35,18 +37,22 @@ def best_device() -> str:
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
+def _probe() -> np.ndarray:
+    rows, columns = np.mgrid[:176, :272]
+    return np.stack([rows, columns // 2, (rows // 32 + columns // 32) % 2 * 200], 2).astype(np.uint8)
+
+
 def _convert(weights: Path, target: Path, progress: Progress) -> None:
     import nncf
     import openvino
 
-    example = torch.zeros(1, 176, 272, 3, dtype=torch.uint8)
+    trunk, example = SiglipTrunk.load(weights), torch.from_numpy(_probe()[None])
     with torch.no_grad():
-        graph = openvino.convert_model(
-            SiglipTrunk.load(weights), example_input=example, input=[([1, -1, -1, 3], openvino.Type.u8)]
-        )
+        graph = openvino.convert_model(trunk, example_input=example, input=[([1, -1, -1, 3], openvino.Type.u8)])
     graph = nncf.compress_weights(graph, mode=nncf.CompressWeightsMode.INT8_SYM)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         openvino.save_model(graph, Path(scratch, "graph", "trunk.xml"), compress_to_fp16=False)
+        np.save(Path(scratch, "graph", "probe.npy"), trunk(example).summary[0, :WIDTH].numpy())
         Path(scratch, "graph").rename(target)
 
 
@@ -72,24 +78,28 @@ class Int8Backend:
             "ENABLE_CPU_PINNING": False,
         }
         compiled = openvino.Core().compile_model(folder / "trunk.xml", "CPU", settings)
-        self._queue = openvino.AsyncInferQueue(compiled, streams)
-        self._lock = threading.Lock()
+        self._requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        for _ in range(streams):
+            self._requests.put(compiled.create_infer_request())
+        self._threads = ThreadPoolExecutor(streams, "trunk")
         self.batch_size = 2 * streams
-        self.run([np.zeros((16, 16, 3), np.uint8)])  # an unsupported processor fails here, not on a photo
+        # An unsupported processor fails here, not on a photo. The frame must be of a real size: a stream whose
+        # first input is a single patch gives nonsense ever after.
+        expected = torch.from_numpy(np.load(folder / "probe.npy"))
+        if not all(output.summary[0, :WIDTH] @ expected > 0.97 for output in self.run([_probe()] * streams)):
+            raise RuntimeError("The int8 trunk disagrees with torch.")
+
+    def _infer(self, frame: np.ndarray) -> TrunkOutput:
+        request = self._requests.get()
+        try:
+            request.start_async(frame[None])
+            request.wait()
+            return TrunkOutput(*(torch.from_numpy(tensor.data.copy()) for tensor in request.output_tensors))
+        finally:
+            self._requests.put(request)
 
     def run(self, frames: Sequence[np.ndarray]) -> list[TrunkOutput]:
-        outputs: dict[int, TrunkOutput] = {}
-
-        def keep(request: object, index: int) -> None:
-            tensors = request.output_tensors  # type: ignore[attr-defined]
-            outputs[index] = TrunkOutput(*(torch.from_numpy(tensor.data.copy()) for tensor in tensors))
-
-        with self._lock:
-            self._queue.set_callback(keep)
-            for index, frame in enumerate(frames):
-                self._queue.start_async(frame[None], index)
-            self._queue.wait_all()
-        return [outputs[index] for index in range(len(frames))]
+        return list(self._threads.map(self._infer, frames))
 
 
 class TorchBackend:

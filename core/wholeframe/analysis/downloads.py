@@ -1,5 +1,6 @@
 """Fetches pretrained models. This is the only code that uses the network."""
 
+import hashlib
 import io
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -27,6 +28,52 @@ SIGLIP = HubModel(
     815,
 )
 VGG16 = HubModel("timm/vgg16.tv_in1k", "b8d8aa2dd860af9233c8c67385a8097fd6c35d3f", ("model.safetensors",), 553)
+
+
+_MEDIAPIPE = "https://storage.googleapis.com/mediapipe-assets"
+_YUNET = "https://raw.githubusercontent.com/ShiqiYu/libfacedetection.train"
+FACE_MODELS = {
+    "yunet_n_dynamic.onnx": (
+        f"{_YUNET}/0047ac24afb1a50a0c6105001c89d1b5b805dbf1/onnx/yunet_n_dynamic.onnx",
+        "104ee26c71d5c270ce79a6b3dced91c91013260d29a6bf18f9296c5b8c4c2b12",
+    ),
+    "face_landmark.tflite": (
+        f"{_MEDIAPIPE}/face_landmark.tflite?generation=1676316347980492",
+        "1055cb9d4a9ca8b8c688902a3a5194311138ba256bcc94e336d8373a5f30c814",
+    ),
+    "iris_landmark.tflite": (
+        f"{_MEDIAPIPE}/iris_landmark.tflite?generation=1662065468653224",
+        "d1744d2a09c25f501d39eba4faff47e53ecca8852c5ce19bce8eeac39357521f",
+    ),
+}
+
+
+def face_models() -> Path | None:
+    """Their folder, if all three are there and whole."""
+    folder = paths.downloads()
+    for name, (_, digest) in FACE_MODELS.items():
+        if not (folder / name).is_file() or hashlib.sha256((folder / name).read_bytes()).hexdigest() != digest:
+            return None
+    return folder
+
+
+def fetch_face_models(progress: Progress) -> Path:
+    if folder := face_models():
+        return folder
+    import pooch
+
+    progress.step("Downloading the face models (4 MB, once)")
+    pooch.get_logger().setLevel("ERROR")
+    try:
+        for name, (address, digest) in FACE_MODELS.items():
+            pooch.retrieve(address, digest, name, paths.downloads(), downloader=pooch.HTTPDownloader(timeout=5))
+    except (OSError, ValueError) as error:
+        raise ModelUnavailable(
+            "Faces and closed eyes are not checked, because their models could not be downloaded. Connect to the "
+            f"internet, or put these files into {paths.downloads()}; the photos are checked when they arrive.\n"
+            + "\n".join(f"{name}: {address}" for name, (address, _) in FACE_MODELS.items())
+        ) from error
+    return paths.downloads()
 
 
 def fetch(model: HubModel, progress: Progress) -> Path:

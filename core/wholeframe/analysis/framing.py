@@ -6,12 +6,15 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
+from wholeframe.photos.geometry import WHOLE, Box
 from wholeframe.photos.signals import Detail, Face
 
 PATCH = 16
 PATCH_BUDGET = 196
 # Every network reads the photo from a copy this large, as AVA's photos are.
 WORKING_SIDE = 640
+FIXED_SIDE, CROPPED_FROM = 224, 256  # the fixed-input baselines
+TRAINING_CROPS, TEST_CROPS = 5, 50
 
 
 class Inspection(NamedTuple):
@@ -19,10 +22,24 @@ class Inspection(NamedTuple):
 
     size: tuple[int, int]
     frame: np.ndarray  # for the default trunk
-    working_copy: np.ndarray | None  # for any other
+    working_copy: Image.Image | None  # for any other
     detail: Detail
     faces: list[Face] | None  # None without the face models
     warning: str | None
+
+
+class PictureRequest(NamedTuple):
+    long_side: int | None  # None for the sensor's own pixels
+    box: Box = WHOLE
+    clipping: bool = False
+    peaking: bool = False
+
+
+class Picture(NamedTuple):
+    rgb: bytes
+    size: tuple[int, int]
+    histogram: np.ndarray | None = None
+    true_scale: float | None = None  # below 1 where only a smaller preview of a RAW could be had
 
 
 def patch_grid(width: int, height: int) -> tuple[int, int]:
@@ -46,3 +63,14 @@ def squashed(image: Image.Image) -> Image.Image:
 
 def padded(image: Image.Image) -> Image.Image:
     return ImageOps.pad(image, (max(image.size),) * 2, color="black")
+
+
+def framed(image: Image.Image, framing: str, crops: int, seed: int) -> list[Image.Image]:
+    """The views that a preset takes of a photo."""
+    if framing == "whole":
+        return [image]
+    if framing != "crop":
+        return [(padded(image) if framing == "pad" else image).resize((FIXED_SIDE,) * 2, Image.Resampling.BICUBIC)]
+    image = ImageOps.cover(image, (CROPPED_FROM,) * 2)
+    corners = np.random.default_rng(seed).integers(np.array(image.size) - FIXED_SIDE + 1, size=(crops, 2))
+    return [image.crop((left, top, left + FIXED_SIDE, top + FIXED_SIDE)) for left, top in corners.tolist()]

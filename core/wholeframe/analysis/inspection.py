@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import cv2
-import numpy as np
 from PIL import Image
 
 from wholeframe.analysis.faces import find_faces
@@ -55,5 +54,5 @@ def inspect(files: list[str], thumbnail: Path | None, face_models: Path | None, 
         save_thumbnail(working, thumbnail)
     faces = find_faces(face_models, decoded, overview) if face_models else None
     detail = measure_detail(decoded, overview, faces or ())
-    copy = np.asarray(working) if keep_copy else None
+    copy = working if keep_copy else None
     return Inspection(decoded.size, whole_frame(working), copy, detail, faces, decoded.warning)

@@ -27,3 +27,13 @@ class TextEncoder:
     def embed(self, texts: Sequence[str]) -> np.ndarray:
         tokens = torch.tensor([encoding.ids for encoding in self._tokenizer.encode_batch(list(texts))])
         return torch.nn.functional.normalize(self._tower(tokens).pooler_output, dim=1).numpy()
+
+
+_encoder: TextEncoder | None = None
+
+
+def embed_text(text: str, progress: Progress) -> np.ndarray:
+    """For a worker process, which keeps the tower loaded between searches."""
+    global _encoder
+    _encoder = _encoder or TextEncoder(progress)
+    return _encoder.embed([f"a photo of {text}", text]).mean(0)

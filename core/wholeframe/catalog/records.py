@@ -79,6 +79,10 @@ class Photo(NamedTuple):
         return not self.offline and not self.error
 
     @property
+    def problem(self) -> str | None:
+        return self.error or ("Offline: the file is not where it was. Its marks are kept." if self.offline else None)
+
+    @property
     def analysed(self) -> bool:
         return self.noise is not None
 

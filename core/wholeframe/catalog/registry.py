@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, insert, literal, literal_column, select
 
@@ -13,11 +13,9 @@ from wholeframe.catalog.reconciling import Standing, first_reading, rereading
 from wholeframe.catalog.records import State
 from wholeframe.catalog.schema import members, photos
 from wholeframe.photos.finding import stamp
+from wholeframe.photos.findings import Survey
 from wholeframe.photos.geometry import WHOLE
 from wholeframe.photos.marks import Marks
-
-if TYPE_CHECKING:
-    from wholeframe.photos.survey import Survey
 
 _LIVE = photos.c.state != literal_column("2")  # spelled as in the partial index, or SQLite will not use it
 _BY_PATH = select(photos).where(photos.c.path == bindparam("file"), _LIVE)
@@ -47,7 +45,7 @@ class Registry:
     def __init__(self, connection: Connection, fingerprint_of: Callable[[str], str | None]) -> None:
         self._connection, self._fingerprint_of = connection, fingerprint_of
 
-    def _has_left(self, row: Any, found: "Survey") -> bool:
+    def _has_left(self, row: Any, found: Survey) -> bool:
         files = [file for file in (row.path, row.companion) if file]
         if row.state == State.DISPLACED or not os.path.exists(row.path):
             return True
@@ -55,7 +53,7 @@ class Registry:
             return False
         return self._fingerprint_of(row.path) != found.fingerprint
 
-    def _moved_here(self, found: "Survey") -> Any:
+    def _moved_here(self, found: Survey) -> Any:
         twins = self._connection.execute(_BY_FINGERPRINT, {"fingerprint": found.fingerprint}).all()
         name = os.path.basename(found.files[0])
         for row in sorted(twins, key=lambda row: (os.path.basename(row.path) != name, row.stamp != found.stamp)):
@@ -63,7 +61,7 @@ class Registry:
                 return self._connection.execute(select(photos).where(photos.c.id == row.id)).one()
         return None
 
-    def _rows_of(self, found: "Survey") -> list[Any]:
+    def _rows_of(self, found: Survey) -> list[Any]:
         """The photo's row; two where the files of a pair were known apart."""
         at_path = [row for file in found.files for row in self._connection.execute(_BY_PATH, {"file": file})]
         if not at_path:  # perhaps the JPEG of a pair whose RAW was taken away
@@ -91,7 +89,7 @@ class Registry:
         marks = Marks._make(first or second for first, second in zip(mine.marks, theirs.marks, strict=True))
         return Standing(marks, mine.synced, theirs.seen | mine.seen)
 
-    def register(self, found: "Survey", family_stamp: int) -> int:
+    def register(self, found: Survey, family_stamp: int) -> int:
         rows = self._rows_of(found)
         if rows:
             standing = self._absorb(*rows[:2]) if len(rows) > 1 else _standing(rows[0])

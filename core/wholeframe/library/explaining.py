@@ -33,7 +33,7 @@ def findings(sheet: Sheet, row: int) -> list[str]:
     photo = sheet.photos[row]
     if photo.error:
         return [photo.error]
-    found = ["Offline: the file is not where it was. Its marks are kept."] if photo.offline else []
+    found = [photo.problem] if photo.problem else []
     found += [photo.warning] if photo.warning else []
     found += ["Eyes closed"] if photo.blinking else []
     found += ["Soft or shaken"] if photo.soft else []

@@ -137,10 +137,11 @@ class Sheet:
     def _usable(self) -> np.ndarray:
         return ~np.isnan(self["score"]) & (self["flag"] >= 0)
 
-    def top(self, count: int) -> list[int]:
-        """The highest scores, leaving out what the user rejected."""
-        order = np.lexsort((self["name_rank"], -self["score"]))
-        return order[self._usable()[order]][:count].tolist()
+    def top(self, count: int, with_rejects: bool = False) -> list[int]:
+        """The highest scores."""
+        order = np.lexsort((self["time_rank"], -self["score"]))
+        usable = ~np.isnan(self["score"]) if with_rejects else self._usable()
+        return order[usable[order]][:count].tolist()
 
     def best(self, count: int) -> list[int]:
         """A varied selection that holds the user's picks, and neither rejects nor duplicates."""

@@ -1,5 +1,8 @@
 """Scores windows of a photo by pooling the trunk's map, so that hundreds cost less than one more pass."""
 
+from collections.abc import Callable
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -55,8 +58,14 @@ class CropHead(nn.Module):
         super().__init__()
         self.members = nn.ModuleList(WindowScorer() for _ in range(members))
 
-    def forward(self, feature_map: Tensor, aspect: float, boxes: Tensor) -> Tensor:
-        """0 to 1 for each box."""
+    def scorer(self, feature_map: Tensor, aspect: float) -> Callable[[np.ndarray], np.ndarray]:
+        """A function from boxes of this photo to their scores, 0 to 100."""
         maps, aspects = on_grid(feature_map)[None], torch.tensor([aspect]).clamp(1 / 3, 3)
-        both = torch.stack([member(maps, aspects, boxes[None])[0] for member in self.members]).mean(0)
-        return both[:, 0].sigmoid()
+
+        @torch.no_grad()
+        def score(boxes: np.ndarray) -> np.ndarray:
+            windows = torch.tensor(boxes, dtype=torch.float32)[None]
+            both = torch.stack([member(maps, aspects, windows)[0] for member in self.members]).mean(0)
+            return 100 * both[:, 0].sigmoid().double().numpy()
+
+        return score

@@ -1,6 +1,7 @@
 """Brings pixels of any depth and gamut to 8-bit sRGB."""
 
 import io
+import struct
 from functools import lru_cache
 from typing import Any
 
@@ -8,7 +9,9 @@ import numpy as np
 from PIL import Image, ImageCms
 
 BACKDROP = (255, 255, 255)  # behind transparent pixels
-SRGB_PROFILE = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB"))
+_SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB"))
+# With a fixed date in its header, so that exporting a photo twice gives the same bytes.
+SRGB_PROFILE = _SRGB.tobytes()[:24] + struct.pack(">6H", 2000, 1, 1, 0, 0, 0) + _SRGB.tobytes()[36:]
 # Linear light in other primaries to linear sRGB, by the code of ITU-T H.273 or, for Adobe RGB, by name.
 _TO_SRGB: dict[int | str, list[list[float]]] = {
     9: [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]],
@@ -50,7 +53,7 @@ def _icc_transform(profile: bytes, mode: str) -> tuple[str, ImageCms.ImageCmsTra
         if "srgb" in (source.profile.profile_description or "").lower().split():
             return None
         mode = "L" if source.profile.xcolor_space.strip() == "GRAY" else mode
-        return mode, ImageCms.buildTransform(source, SRGB_PROFILE, mode, "RGB")
+        return mode, ImageCms.buildTransform(source, _SRGB, mode, "RGB")
     except (OSError, ImageCms.PyCMSError):  # a damaged or mismatched profile: viewers assume sRGB too
         return None
 

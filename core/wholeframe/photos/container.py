@@ -29,6 +29,9 @@ class Container:
     def close(self) -> None:
         self._image = None
 
+    def tags(self) -> Any:
+        return self._image.exifData() if self._image else ()
+
     def _datum(self, key: str) -> Any:
         if self._image is None:
             return None

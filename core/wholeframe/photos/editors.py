@@ -1,5 +1,6 @@
 """Each editor's way of spelling marks in XMP."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from wholeframe.photos.geometry import WHOLE, Box, to_stored, to_upright
@@ -75,7 +76,9 @@ def _stored_crop(packet: Packet) -> Box | None:
 
 def read_marks(packet: Packet, placement: Placement) -> Statement:
     said = _decoded(packet, "flag", _FLAG_CODES) | _decoded(packet, "label", _LABEL_CODES)
-    if packet.get("wholeframe:LabelMeansPick") == said.get("label", ""):
+    if packet.get("xmp:Label") == "":
+        said.setdefault("label", None)
+    if (stand_in := packet.get("wholeframe:LabelMeansPick")) and stand_in == said.get("label"):
         said["label"] = None
     rating = _number(packet.get("xmp:Rating"))
     if rating is not None and rating < 0:
@@ -107,17 +110,22 @@ def _encode(packet: Packet, value: str | None, codes_by_property: dict, spoken: 
             packet.set(name, codes[value], as_list=name == "darktable:colorlabels")
 
 
-def write_marks(packet: Packet, marks: Marks, editor: Editor, placement: Placement) -> None:
+def write_marks(
+    packet: Packet, marks: Marks, editor: Editor, placement: Placement, explicit: Container[str] = ()
+) -> None:
+    """The marks named in `explicit` are written even when they are empty."""
     before = read_marks(packet, placement)
     spoken = ("xmp:Label", "xmpDM:pick", "xmpDM:good", *editor.own_properties)
 
     by_rating = marks.flag == "reject" and editor.rejects_by_rating
-    if by_rating or marks.stars or packet.get("xmp:Rating") is not None:
+    if by_rating or marks.stars or "stars" in explicit or packet.get("xmp:Rating") is not None:
         packet.set("xmp:Rating", "-1" if by_rating else str(marks.stars))
     packet.set("wholeframe:StarsOfReject", str(marks.stars) if by_rating and marks.stars else None)
     if marks.flag or before.get("flag"):
         # A reject said twice would outlive being undone in an editor that knows only the rating.
         _encode(packet, None if by_rating else marks.flag, _FLAG_CODES, spoken)
+    if not marks.flag and "flag" in explicit:
+        packet.set("xmpDM:pick", "0")
 
     stand_in = editor.pick_label if marks.flag == "pick" and not marks.label else None
     label, shown = marks.label or stand_in, _decoded(packet, "label", _LABEL_CODES).get("label")
@@ -126,6 +134,8 @@ def write_marks(packet: Packet, marks: Marks, editor: Editor, placement: Placeme
         if label == shown:  # keep its wording in another language, and any further labels
             codes = {name: spelling for name, spelling in codes.items() if packet.get(name) is None}
         _encode(packet, label, codes, spoken)
+    if not label and "label" in explicit and packet.get("xmp:Label") is None:
+        packet.set("xmp:Label", "")
     packet.set("wholeframe:LabelMeansPick", stand_in)
 
     if not has_foreign_crop(packet) and (marks.crop or _stored_crop(packet)):

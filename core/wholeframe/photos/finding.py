@@ -35,7 +35,12 @@ def stamp(paths: Iterable[str]) -> int:
     return zlib.crc32(repr(states).encode()) or 1
 
 
-def _stem(name: str) -> str:
+def canonical(file: Path) -> str:
+    """One spelling however its folder was reached. A link to a photo keeps its own name and sidecars."""
+    return os.path.join(os.path.realpath(file.parent), file.name)
+
+
+def family_stem(name: str) -> str:
     stem, suffix = os.path.splitext(name.casefold())
     if suffix == ".xmp" and formats.suffix(stem) in formats.PHOTO:
         return os.path.splitext(stem)[0]
@@ -63,9 +68,9 @@ class Finder:
                     else:
                         folders.append(entry.path)
                 elif suffix == ".xmp":
-                    families[_stem(name)].sidecars.append(entry.path)
+                    families[family_stem(name)].sidecars.append(entry.path)
                 elif suffix in formats.PHOTO and os.path.isfile(entry):
-                    families[_stem(name)].photos.append(entry.path)
+                    families[family_stem(name)].photos.append(entry.path)
                 else:
                     skipped["video" if suffix in formats.VIDEO else "other"] += 1
         self._listings.setdefault(folder, families)
@@ -75,7 +80,7 @@ class Finder:
         folder, name = os.path.split(path)
         if folder not in self._listings:
             self._list(folder, Counter())
-        return self._listings[folder][_stem(name)]
+        return self._listings[folder][family_stem(name)]
 
     def find(self, sources: Iterable[Path]) -> Iterator[Family]:
         """Each family once, as soon as its folder has been read."""
@@ -84,7 +89,7 @@ class Finder:
             if source.is_dir():
                 folders.append(os.path.realpath(source))
                 continue
-            path = os.path.join(os.path.realpath(source.parent), source.name)
+            path = canonical(source)
             try:
                 os.stat(path)
                 family = self.family_of(path)

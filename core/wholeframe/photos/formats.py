@@ -21,3 +21,8 @@ def suffix(path: str | os.PathLike[str]) -> str:
 
 def is_raw(path: str | os.PathLike[str]) -> bool:
     return suffix(path) in RAW
+
+
+def holds_own_xmp(path: str) -> bool:
+    """Adobe's programs keep XMP inside these files, and ignore a sidecar beside them."""
+    return suffix(path) in JPEG | TIFF | {".dng", ".png"}

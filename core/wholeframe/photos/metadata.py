@@ -1,23 +1,14 @@
 """What the camera recorded."""
 
 import re
-from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
 
 from wholeframe.photos.container import Container
+from wholeframe.photos.findings import Metadata
 
 _SERIALS = ("Photo.BodySerialNumber", "Image.CameraSerialNumber", "Canon.SerialNumber", "Nikon3.SerialNumber")
 _SERIALS += ("Fujifilm.SerialNumber", "OlympusEq.SerialNumber", "Pentax.SerialNumber")
 _AUTO_BRACKET = 2
-
-
-@dataclass
-class Metadata:
-    orientation: int = 1
-    taken: float | None = None  # seconds from 1970 on the camera's own clock, whatever its time zone
-    camera: str = ""
-    exif: dict[str, Any] = field(default_factory=dict)
 
 
 def _taken(container: Container) -> float | None:

@@ -1,5 +1,6 @@
 """What is measured in a photo, in the form in which every layer passes it on."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from wholeframe.photos.geometry import Box
 
 SCENES = ("human", "plant", "architecture", "landscape", "static", "animal", "night")
 EMBEDDING_WIDTH = 768
+SUMMARY_WIDTH = 5 * EMBEDDING_WIDTH  # the embedding, then the mean and deviation of two layers
 POOL_SIZES = (12, 9, 6, 4, 2)
 EYES_CLOSED_FROM = 0.5
 SOFT_BELOW = 0.36
@@ -34,9 +36,9 @@ class Verdict(NamedTuple):
     strictness: float = 1.0  # how much technical faults count; only a personal taste lowers it
 
 
-class Crop(NamedTuple):
-    box: Box
-    score: float
+def logit(probability: float) -> float:
+    probability = min(max(probability, 1e-6), 1 - 1e-6)
+    return math.log(probability / (1 - probability))
 
 
 def eyes_closed(faces: Sequence[Face] | None) -> float | None:

@@ -2,7 +2,6 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field
 
 from wholeframe.errors import UnreadablePhoto
 from wholeframe.photos import formats, raw
@@ -10,25 +9,14 @@ from wholeframe.photos.container import opened
 from wholeframe.photos.decoding import upright_size_of
 from wholeframe.photos.editors import Placement, read_marks
 from wholeframe.photos.finding import Family, stamp
-from wholeframe.photos.geometry import WHOLE, Box, upright_size
+from wholeframe.photos.findings import Survey
+from wholeframe.photos.geometry import upright_size
 from wholeframe.photos.marks import Statement
-from wholeframe.photos.metadata import Metadata, read_metadata
+from wholeframe.photos.metadata import read_metadata
 from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind
 from wholeframe.photos.xmp import BadXmp, Packet
 
 PAIR_TOLERANCE_S = 1.0  # some cameras give only one file of a pair its sub-seconds
-
-
-@dataclass
-class Survey:
-    files: list[str]  # the RAW first
-    stamp: int = 0
-    fingerprint: str | None = None
-    size: tuple[int, int] = (0, 0)
-    frame: Box = WHOLE
-    metadata: Metadata = field(default_factory=Metadata)
-    statements: dict[str, Statement] = field(default_factory=dict)  # by source, the one to believe last
-    notes: list[str] = field(default_factory=list)
 
 
 def _read(path: str) -> Survey:
@@ -90,3 +78,7 @@ def survey(family: Family) -> list[Survey]:
 
 def survey_all(families: list[Family]) -> list[list[Survey]]:
     return [survey(family) for family in families]
+
+
+def fingerprint_of(path: str) -> str | None:
+    return _read(path).fingerprint

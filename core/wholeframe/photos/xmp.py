@@ -19,6 +19,7 @@ NAMESPACES = {
     "wholeframe": "urn:wholeframe:xmp:1.0/",
 }
 MAX_BYTES = 64_000_000
+_WRAPPER = '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>\n%s\n<?xpacket end="w"?>'.encode()
 _EMPTY = f"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
  <rdf:RDF xmlns:rdf="{NAMESPACES["rdf"]}">
  </rdf:RDF>
@@ -95,7 +96,10 @@ class Packet:
         block.tail = "\n "
         return block
 
-    def to_bytes(self) -> bytes:
-        tree = self._root.getroottree()
+    def to_bytes(self, wrapped: bool = False) -> bytes:
+        """`wrapped` is the form for embedding in a photo."""
+        if wrapped:
+            return _WRAPPER % etree.tostring(self._root, encoding="UTF-8", xml_declaration=False)
         # Readers know a sidecar by how it starts: with the packet wrapper, or else with a declaration.
-        return etree.tostring(tree, encoding="UTF-8", xml_declaration=self._root.getprevious() is None) + b"\n"
+        bare = self._root.getprevious() is None
+        return etree.tostring(self._root.getroottree(), encoding="UTF-8", xml_declaration=bare) + b"\n"

@@ -1,0 +1,103 @@
+"""crop and compare."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wholeframe.errors import ModelUnavailable, WholeframeError
+from wholeframe_app.cli.console import Format, Line, print_lines
+from wholeframe_app.cli.session import ModelName, Paths, Session, Style, session
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from wholeframe.jobs.composition import Study
+
+
+def _study_each(current: Session, text: str, examine: Callable[["Study"], Line], empty: Line) -> list[Line]:
+    from wholeframe.jobs.composition import Study
+
+    lines = []
+    for photo in current.progress.over(text, sorted(current.scored().photos, key=lambda photo: photo.path)):
+        line = {"path": photo.path, **empty, "error": photo.problem}
+        try:
+            study = None if photo.problem else Study(current.library, photo, current.progress)
+        except ModelUnavailable:
+            raise
+        except (WholeframeError, OSError) as error:
+            study, line["error"] = None, str(error)
+            current.fail({photo.path: str(error)})
+        lines.append(line | examine(study) if study else line)
+    return lines
+
+
+def _save(picture: "Image.Image", folder: Path, name: str) -> str:
+    from wholeframe.analysis.figures import png_bytes
+    from wholeframe.files import write_new
+
+    folder.mkdir(parents=True, exist_ok=True)
+    return str(write_new(folder / name, png_bytes(picture)))
+
+
+def _each_of(key: str) -> Callable[[Line], list[Line]]:
+    return lambda line: [line | {"rank": n} | entry for n, entry in enumerate(line[key] or [], 1)] or [line]
+
+
+def crop(
+    paths: Paths,
+    aspect: Annotated[str, typer.Option(metavar="SHAPE", help="free, original, or a ratio such as 4:5.")] = "free",
+    overlay: Annotated[Path | None, typer.Option(metavar="DIR", help="Save pictures of the crops here.")] = None,
+    exhaustive: Annotated[bool, typer.Option("--exhaustive", help="The paper's slow search.")] = False,
+    model: ModelName = None,
+    style: Style = Format.TABLE,
+) -> None:
+    """Suggest crops, best first. A box is left, top, right and bottom as fractions of the upright photo."""
+    from wholeframe.analysis.figures import crop_overlay
+    from wholeframe.analysis.windows import parse_shape
+
+    def examine(study: "Study") -> Line:
+        progress = current.progress
+        advice = study.search(aspect, progress) if exhaustive else study.confirm(study.suggest(aspect), progress)
+        line: Line = {"crops": [found._asdict() for found in advice.crops], "whole": advice.whole._asdict()}
+        line |= {"improves": bool(advice.improving), "advice": advice.sentence}
+        if overlay:
+            name = f"{Path(study.photo.path).stem}-crops.png"
+            line["overlay"] = _save(crop_overlay(study.image, advice), overlay, name)
+        return line
+
+    parse_shape(aspect, 1)
+    with session(paths, model) as current:
+        lines = _study_each(current, "Suggesting crops", examine, {"crops": None})
+        fields = ["path", "rank", "score", "aesthetic", "box", "advice", "error"]
+        print_lines(lines, style, fields, flatten=_each_of("crops"))
+
+
+def compare(
+    paths: Paths,
+    sheet: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each comparison here as a PNG.")] = None,
+    baselines: Annotated[bool, typer.Option("--baselines", help="Add trained fixed-input models.")] = False,
+    model: ModelName = None,
+    style: Style = Format.TABLE,
+) -> None:
+    """Score each photo beside its centre-cropped, squashed and padded versions."""
+    from wholeframe.analysis.comparison import summary
+    from wholeframe.analysis.figures import comparison_sheet
+
+    def examine(study: "Study") -> Line:
+        versions = study.compare(current.progress, baselines)
+        entries = [
+            {"version": version.name, "aesthetic": version.verdict.aesthetic, "change": version.change}
+            | {"subnets": version.verdict.subnets, "baselines": version.baselines or None, "note": version.sentence}
+            for version in versions
+        ]
+        line: Line = {"versions": entries, "summary": summary(versions)}
+        if sheet:
+            line["sheet"] = _save(comparison_sheet(versions), sheet, f"{Path(study.photo.path).stem}-comparison.png")
+        return line
+
+    with session(paths, model) as current:
+        lines = _study_each(current, "Comparing", examine, {"versions": None})
+        fields = ["path", "version", "aesthetic", "change", "subnets", "baselines", "note", "error"]
+        print_lines(lines, style, fields, flatten=_each_of("versions"))

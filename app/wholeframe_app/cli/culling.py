@@ -1,0 +1,81 @@
+"""score, search and mark."""
+
+from typing import Annotated, Any, Literal
+
+import typer
+
+from wholeframe.errors import WrongCall
+from wholeframe_app.cli.console import Format, print_lines, say
+from wholeframe_app.cli.session import ModelName, Paths, Style, Top, session
+
+_BRIEF = "score aesthetic quality sharpness scene eyes_closed burst burst_rank stars flag label path error".split()
+Best = Annotated[str | None, typer.Option(metavar="N", help="A varied selection of N, or of a share such as 10%.")]
+
+
+def score(
+    paths: Paths,
+    model: ModelName = None,
+    sort: Annotated[str, typer.Option(metavar="FIELD", help="Any field of a line, or name.")] = "score",
+    top: Top = None,
+    best: Best = None,
+    style: Style = Format.TABLE,
+) -> None:
+    """Score photos and list them, best first."""
+    from wholeframe.culling.selection import parse_amount
+    from wholeframe.library.browsing import SORTS, sorted_rows
+    from wholeframe.library.reports import SCORE_FIELDS, score_line
+
+    if sort not in (fields := [*SORTS, "path", "width", "height"]):
+        raise WrongCall(f"--sort takes one of: {', '.join(fields)}.")
+    if top and best:
+        raise WrongCall("Give either --top or --best.")
+    parse_amount(best or "1", 1)
+    with session(paths, model) as current:
+        sheet = current.scored()
+        rows = sorted_rows(sheet, sort if sort in SORTS else "score").tolist()
+        if top or best:
+            chosen = set(sheet.best(parse_amount(best, len(sheet))) if best else sheet.top(top or 0, True))
+            rows = [row for row in rows if row in chosen or (not top and sheet.photos[row].problem)]
+        lines = [score_line(sheet, row) for row in rows]
+        if sort not in SORTS:
+            lines.sort(key=lambda line: line["path"] if sort == "path" else -(line[sort] or 0))
+        print_lines(lines, style, SCORE_FIELDS, _BRIEF)
+
+
+def search(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="What the photo shows, in English.")],
+    paths: Paths,
+    top: Top = None,
+    style: Style = Format.TABLE,
+) -> None:
+    """List photos by how well they match some words."""
+    from wholeframe.jobs.searching import embed, nearest
+    from wholeframe.library.reports import SCORE_FIELDS, score_line
+
+    with session(paths) as current:
+        words = embed(current.library, text, current.progress)
+        sheet = current.scored()
+        rows, matches = nearest(sheet, words)
+        lines = [score_line(sheet, row) | {"match": float(match)} for row, match in zip(rows[:top], matches, strict=False)]
+        lines += [score_line(sheet, row) for row, photo in enumerate(sheet.photos) if photo.problem and not top]
+        print_lines(lines, style, ["match", *SCORE_FIELDS], ["match", "score", "scene", "path", "error"])
+
+
+def mark(
+    paths: Paths,
+    stars: Annotated[int | None, typer.Option(min=0, max=5, metavar="N")] = None,
+    flag: Annotated[Literal["pick", "reject", "none"] | None, typer.Option(case_sensitive=False)] = None,
+    label: Annotated[
+        Literal["red", "yellow", "green", "blue", "purple", "none"] | None, typer.Option(case_sensitive=False)
+    ] = None,
+) -> None:
+    """Set stars, a flag or a colour label in the catalog. `sync` writes them to sidecars."""
+    from wholeframe.library.marking import History
+
+    given: dict[str, Any] = {"stars": stars, "flag": flag, "label": label}
+    marks = {name: None if value == "none" else value for name, value in given.items() if value is not None}
+    if not marks:
+        raise WrongCall("Give --stars, --flag or --label.")
+    with session(paths) as current:
+        History(current.library.catalog).mark("Mark", current.library.photos(current.ids), **marks)
+        say(f"Marked {len(current.ids):,} photo{'s' * (len(current.ids) != 1)}.")

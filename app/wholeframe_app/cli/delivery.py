@@ -1,0 +1,93 @@
+"""sync and export."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from wholeframe.errors import WrongCall
+from wholeframe_app.cli.console import Format, print_lines, say
+from wholeframe_app.cli.culling import Best
+from wholeframe_app.cli.session import ModelName, Paths, Style, Top, session
+
+
+def sync(
+    paths: Paths,
+    editor: Annotated[
+        str | None, typer.Option(metavar="NAME", help="lightroom, bridge, capture-one, darktable or digikam.")
+    ] = None,
+    conflicts: Annotated[
+        Literal["report", "mine", "theirs"], typer.Option(help="Whose mark stays if another program changed it.")
+    ] = "report",
+) -> None:
+    """Write marks to XMP sidecars, keeping all else in them."""
+    from wholeframe.jobs import syncing
+    from wholeframe.photos.editors import EDITORS
+
+    by_letters = {name.replace("-", ""): name for name in EDITORS}
+    if editor and not (editor := by_letters.get(re.sub("[-_ ]", "", editor.lower()))):
+        raise WrongCall(f"--editor takes one of: {', '.join(EDITORS)}.")
+    with session(paths) as current:
+        editor, rule = editor or current.library.settings.editor, syncing.OnConflict(conflicts)
+        result = syncing.sync(current.library, current.ids, editor, current.progress, rule)
+        current.fail(result.failed)
+        if result.conflicts:
+            current.failed = True
+            say("Another program changed these marks, so their sidecars were left alone:")
+            say("\n".join(result.conflicts.values()))
+            say("Sync again with --conflicts mine or --conflicts theirs.")
+        for path in result.crops_kept:
+            say(f"{path}: Its sidecar already has a crop, which was kept.")
+        if result.ignored_by_lightroom:
+            say("Lightroom ignores sidecars beside these. Use `wholeframe export --embed` for copies that it reads:")
+            say("\n".join(photo.path for photo in result.ignored_by_lightroom))
+        say(f"Wrote {result.written:,} sidecar{'s' * (result.written != 1)} for {EDITORS[editor].title}.")
+
+
+def export(
+    paths: Paths,
+    to: Annotated[Path, typer.Option(metavar="DIR", file_okay=False, help="Nothing there is overwritten.")],
+    top: Top = None,
+    best: Best = None,
+    picks: Annotated[bool, typer.Option("--picks", help="Only photos flagged as picks.")] = False,
+    jpeg: Annotated[
+        int | None, typer.Option(metavar="LONG_SIDE", min=16, max=65_000, help="Resized sRGB JPEGs, cropped.")
+    ] = None,
+    embed: Annotated[bool, typer.Option("--embed", help="Full-size copies with the marks inside.")] = False,
+    crop: Annotated[bool, typer.Option(help="Apply accepted crops to resized JPEGs.")] = True,
+    keep_location: Annotated[bool, typer.Option("--keep-location", help="Keep GPS in resized JPEGs.")] = False,
+    rank_prefix: Annotated[bool, typer.Option("--rank-prefix", help="Start names with 001_, 002_, …")] = False,
+    csv: Annotated[bool, typer.Option("--csv", help="Also write the scores as a CSV.")] = False,
+    html: Annotated[bool, typer.Option("--html", help="Also write a contact sheet.")] = False,
+    model: ModelName = None,
+    style: Style = Format.TABLE,
+) -> None:
+    """Copy photos to a folder: all of them, or the top N, the best N or the picks."""
+    from wholeframe.culling.selection import parse_amount
+    from wholeframe.jobs import exporting
+    from wholeframe.library.browsing import sorted_rows
+
+    if sum(map(bool, (top, best, picks))) > 1 or (jpeg and embed):
+        raise WrongCall("Give at most one of --top, --best and --picks, and one of --jpeg and --embed.")
+    parse_amount(best or "1", 1)
+    with session(paths, model) as current:
+        # What an earlier export left inside the shoot is not part of it.
+        inside, library = to.resolve(), current.library
+        if not any(path.resolve().is_relative_to(inside) for path in paths):
+            photos = library.photos(current.ids)
+            current.ids = [photo.id for photo in photos if not Path(photo.path).is_relative_to(inside)]
+        if picks:
+            current.ids = [photo.id for photo in library.photos(current.ids) if photo.flag == "pick"]
+        needs_scores = top or best or rank_prefix or csv or html
+        sheet = current.scored() if needs_scores else library.sheet(current.ids)
+        rows = sorted_rows(sheet, "score").tolist()
+        if top or best:
+            chosen = set(sheet.best(parse_amount(best, len(sheet))) if best else sheet.top(top or 0))
+            rows = [row for row in rows if row in chosen]
+        options = exporting.ExportOptions(to, embed, jpeg, crop, keep_location, rank_prefix, csv, html)
+        result = exporting.export(library, sheet, rows, options, current.progress)
+        current.fail(result.failed)
+        lines = [{"path": sheet.photos[row].path, "file": str(to / name)} for row, name in result.names.items()]
+        print_lines(lines, style, ["path", "file"])
+        say(result.text)

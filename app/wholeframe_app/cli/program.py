@@ -1,0 +1,55 @@
+"""Puts the commands together. They import the library only when run, so that --help is instant."""
+
+import logging
+import os
+import sys
+from collections.abc import Callable
+from difflib import get_close_matches
+from typing import NoReturn
+
+import typer
+
+import wholeframe
+from wholeframe.errors import WholeframeError, WrongCall
+from wholeframe_app.cli import composition, culling, delivery, models, training
+from wholeframe_app.cli.console import say
+from wholeframe_app.logs import start_logging
+
+program = typer.Typer(
+    help="A local photo culler that judges the whole frame.\n\n"
+    "With no command, `wholeframe [PATH…]` opens the window. A PATH is a file, or a folder searched recursively.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+COMMANDS: list[Callable[..., None]] = [culling.score, culling.search, culling.mark, composition.crop, composition.compare]
+COMMANDS += [delivery.sync, delivery.export, training.train, training.evaluate, training.experiment]
+for command in COMMANDS:
+    program.command()(command)
+program.add_typer(models.program, name="models")
+
+
+def _fail(message: object, status: int) -> NoReturn:
+    say(f"Error: {message}")
+    sys.exit(status)
+
+
+def run(open_window: Callable[[list[str]], int]) -> None:
+    arguments, names = sys.argv[1:], [command.__name__ for command in COMMANDS] + ["models"]
+    if arguments == ["--version"]:
+        return print(f"wholeframe {wholeframe.__version__}")
+    try:
+        start_logging()
+        if arguments and (arguments[0] in names or arguments[0].startswith("-")):
+            return program(prog_name="wholeframe")
+        for argument in arguments:
+            if not os.path.exists(argument):
+                guess = "".join(f" Did you mean “{name}”?" for name in get_close_matches(argument, names, 1))
+                raise WrongCall(f"“{argument}” is neither a command nor a file.{guess}")
+        sys.exit(open_window(arguments))
+    except WholeframeError as error:
+        _fail(error, 2 if isinstance(error, WrongCall) else 1)
+    except OSError as error:
+        logging.getLogger(__name__).exception("A command failed")
+        _fail(error, 1)

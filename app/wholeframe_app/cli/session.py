@@ -1,0 +1,66 @@
+"""What every command that takes PATHs does first and last."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wholeframe.progress import Progress
+from wholeframe_app.cli.console import Format, console_progress, say
+
+if TYPE_CHECKING:
+    from wholeframe.library.library import Library
+    from wholeframe.library.sheet import Sheet
+
+Paths = Annotated[list[Path], typer.Argument(metavar="PATH…", exists=True, readable=False, help="Files or folders.")]
+Style = Annotated[Format, typer.Option("--format", help="How to print the results.")]
+ModelName = Annotated[str | None, typer.Option("--model", metavar="NAME", help="Instead of the active model.")]
+Top = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the N highest.")]
+
+
+@dataclass
+class Session:
+    library: "Library"
+    progress: Progress
+    ids: list[int] = field(default_factory=list)
+    failed: bool = False
+
+    def fail(self, problems: dict[str, str]) -> None:
+        for path, reason in problems.items():
+            say(f"{path}: {reason}")
+            self.failed = True
+
+    def scored(self) -> "Sheet":
+        from wholeframe.jobs.scoring import Scoring
+
+        if count := Scoring(self.library, self.progress).run(self.ids):
+            device = f" on the {name}" if (name := self.library.device_name) else ""
+            say(f"Read {count:,} photo{'s' * (count > 1)}{device}.")
+        sheet = self.library.sheet(self.ids)
+        self.fail({photo.path: photo.problem for photo in sheet.photos if photo.problem})
+        return sheet
+
+
+@contextmanager
+def session(paths: list[Path] | None = None, model: str | None = None) -> Iterator[Session]:
+    from wholeframe.jobs.importing import import_paths
+    from wholeframe.library.library import Library
+
+    with Library() as library:
+        current = Session(library, console_progress())
+        if model is not None:
+            library.card = library.models.named(model)
+        if paths:
+            found = import_paths(library, paths, current.progress)
+            current.ids = found.ids
+            current.fail(found.problems)
+            if found.skipped:
+                say(found.skipped_text)
+            if not found.ids:
+                say("No photos were found.")
+        yield current
+    if current.failed:
+        raise typer.Exit(1)

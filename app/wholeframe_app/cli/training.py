@@ -1,0 +1,156 @@
+"""train, evaluate and experiment."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from wholeframe.errors import WrongCall
+from wholeframe_app.cli.console import Format, print_lines, say
+from wholeframe_app.cli.session import ModelName, Session, Style, session
+
+if TYPE_CHECKING:
+    from wholeframe.analysis.cards import Card
+    from wholeframe.jobs.labelling import Gathered
+    from wholeframe.training.dataset import Request
+
+
+def _source(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, exists=True, help=text)
+
+
+Labels = Annotated[Path | None, _source("FILE.csv", "With the columns file and score (or scene).")]
+Marks = Annotated[Path | None, _source("PATH", "The stars and flags of these photos.")]
+Folders = Annotated[Path | None, _source("DIR", "Subfolders named good and bad, 1 to 5, or by scene.")]
+Ava = Annotated[Path | None, _source("DIR", "AVA.txt and images/ID.jpg.")]
+TestList = Annotated[Path | None, _source("FILE", "AVA's test ids, if they are not in the usual place.")]
+Delta = Annotated[float, typer.Option(min=0, max=4, help="AVA: train on no photo this near to a mean of 5.")]
+Epochs = Annotated[int | None, typer.Option(min=1, metavar="N")]
+Frozen = Annotated[bool, typer.Option("--frozen", help="Narrow heads on a fixed trunk, which a CPU can finish.")]
+Trunk = Annotated[Literal["vgg16", "default"], typer.Option(help="For the paper's presets; default is frozen.")]
+Optimiser = Annotated[Literal["adamw", "sgd"], typer.Option(help="sgd is the paper's, at a fixed 0.05.")]
+Rate = Annotated[float | None, typer.Option(min=1e-9, max=10)]
+Batch = Annotated[int | None, typer.Option(min=1, metavar="N")]
+Seed = Annotated[int, typer.Option(min=0, metavar="N")]
+_MEASURES = ["photos", "accuracy", "f_measure", "auc", "rank_correlation"]
+
+
+def _request(preset: str, sources: dict[str, Path | None], test_list: Path | None, **settings: Any) -> "Request":
+    from wholeframe.nets.presets import PRESETS
+    from wholeframe.training.dataset import Request
+
+    given: list[Any] = [(kind, path) for kind, path in sources.items() if path]
+    if len(given) != 1:
+        raise WrongCall(f"Give one of {', '.join(f'--{kind}' for kind in sources)}.")
+    if preset not in PRESETS:
+        raise WrongCall(f"--preset takes one of: {', '.join(PRESETS)}.")
+    if not PRESETS[preset].from_paper or settings.get("trunk") == "default":
+        settings |= {"trunk": "default", "frozen": True}
+    return Request(preset, given[0][0], os.path.abspath(given[0][1]), str(test_list or ""), **settings)
+
+
+def _gather(current: Session, request: "Request", testing: "Card | None" = None) -> "Gathered":
+    from wholeframe.jobs.labelling import gather
+
+    gathered = gather(current.library, request, current.progress, testing)
+    current.fail(gathered.left_out)
+    say(gathered.balance(request))
+    return gathered
+
+
+def train(
+    name: Annotated[str, typer.Option("--name", metavar="NAME")],
+    labels: Labels = None,
+    marks: Marks = None,
+    folders: Folders = None,
+    ava: Ava = None,
+    preset: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="taste, aesthetic, scene, aggregation, mna-cnn, mna-cnn-scene, spp-cnn, vgg-crop, vgg-scale, vgg-pad.",
+        ),
+    ] = "taste",
+    epochs: Epochs = None,
+    frozen: Frozen = False,
+    trunk: Trunk = "vgg16",
+    test_list: TestList = None,
+    delta: Delta = 0,
+    optimiser: Optimiser = "adamw",
+    learning_rate: Rate = None,
+    batch_size: Batch = None,
+    seed: Seed = 0,
+    activate: Annotated[bool, typer.Option("--activate", help="Rank with it from now on.")] = False,
+    style: Style = Format.TABLE,
+) -> None:
+    """Train a model. If it is cut off, the same command goes on from the last finished epoch."""
+    from wholeframe.jobs import training
+    from wholeframe.library.models import check_name
+    from wholeframe.training.runner import is_main_process
+
+    name, sources = check_name(name), {"labels": labels, "marks": marks, "folders": folders, "ava": ava}
+    settings = {"optimiser": optimiser, "learning_rate": learning_rate, "batch_size": batch_size, "seed": seed}
+    request = _request(preset, sources, test_list, delta=delta, trunk=trunk, frozen=frozen, epochs=epochs, **settings)
+    with session() as current:
+        library, gathered = current.library, _gather(current, request)
+        say(training.cost(library, request, gathered).text)
+        _, folder = training.train(library, request, gathered, current.progress)
+        if not is_main_process():
+            return
+        card = training.keep(library, folder, name)
+        lines = [{"model": name} | card.metrics["new"], {"model": library.card.name} | card.metrics["current"]]
+        print_lines(lines, style, ["model", *_MEASURES])
+        say(card.metrics["conclusion"])
+        if activate:
+            library.activate(card)
+
+
+def evaluate(
+    model: ModelName = None,
+    labels: Labels = None,
+    marks: Marks = None,
+    folders: Folders = None,
+    ava: Ava = None,
+    test_list: TestList = None,
+    scenes: Annotated[bool, typer.Option("--scenes", help="The labels are scenes, whatever the model.")] = False,
+    seed: Seed = 0,
+    style: Style = Format.TABLE,
+) -> None:
+    """Measure a model against labels: all of them, or only their test part where they have one."""
+    from wholeframe.jobs import training
+
+    sources = {"labels": labels, "marks": marks, "folders": folders, "ava": ava}
+    with session(model=model) as current:
+        card = current.library.card
+        request = _request("scene" if scenes or card.preset == "scene" else "taste", sources, test_list, seed=seed)
+        metrics = training.evaluate(request, _gather(current, request, card))
+        print_lines([{"model": card.name} | metrics], style, ["model", *_MEASURES])
+
+
+def experiment(
+    labels: Labels = None,
+    folders: Folders = None,
+    ava: Ava = None,
+    epochs: Epochs = None,
+    frozen: Frozen = False,
+    trunk: Trunk = "vgg16",
+    test_list: TestList = None,
+    delta: Delta = 0,
+    optimiser: Optimiser = "adamw",
+    batch_size: Batch = None,
+    seed: Seed = 0,
+    style: Style = Format.TABLE,
+) -> None:
+    """Train the paper's five networks; print its Table 2 and its composition test, with 95% intervals."""
+    from wholeframe.jobs import training
+    from wholeframe.training.runner import is_main_process
+
+    sources = {"labels": labels, "folders": folders, "ava": ava}
+    settings = {"optimiser": optimiser, "batch_size": batch_size, "seed": seed, "epochs": epochs}
+    request = _request("mna-cnn", sources, test_list, delta=delta, trunk=trunk, frozen=frozen, **settings)
+    with session() as current:
+        table = training.experiment(current.library, request, _gather(current, request), current.progress)
+        measures = ("accuracy", "f_measure", "auc", "beats_cropped", "beats_squashed")
+        if is_main_process():
+            print_lines(table, style, ["network", *(name + end for name in measures for end in ("", "_interval"))])

@@ -1,0 +1,72 @@
+"""A trained model on disk is a folder with a JSON card and safetensors weights. Nothing is pickled."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+import numpy as np
+
+from wholeframe.errors import WholeframeError
+from wholeframe.files import replace_with
+from wholeframe.nets.presets import PRESETS, TRUNKS
+from wholeframe.photos.signals import Verdict
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from wholeframe.nets.siglip import TrunkOutput
+
+FORMAT = 1
+CARD_FILE, WEIGHTS_FILE = "model.json", "weights.safetensors"
+
+
+@dataclass(frozen=True)
+class Card:
+    id: str
+    name: str
+    preset: str
+    trunk: str = "default"
+    frozen: bool = True
+    created: str = ""
+    labels: int = 0
+    metrics: dict[str, Any] = field(default_factory=dict)
+    format: int = FORMAT
+
+    @property
+    def needs_pixels(self) -> bool:
+        """Otherwise it works from what the catalog stores."""
+        return self.preset in PRESETS and bool(PRESETS[self.preset].pools)
+
+    def save(self, folder: Path) -> None:
+        replace_with(folder / CARD_FILE, json.dumps(asdict(self), indent=1).encode())
+
+    @classmethod
+    def load(cls, folder: Path) -> "Card":
+        try:
+            values = json.loads((folder / CARD_FILE).read_bytes())
+            if values["format"] > FORMAT:
+                raise WholeframeError(f"The model in {folder} was made by a newer Wholeframe; please update.")
+            card, example = cls(**values), asdict(SHIPPED)
+            typed = all(type(value) is type(example[name]) for name, value in values.items())
+            if not (typed and card.preset in PRESETS and card.trunk in TRUNKS):
+                raise ValueError("a value is not of a known kind")
+        except (OSError, ValueError, TypeError, KeyError) as error:
+            raise WholeframeError(f"{folder} holds no readable {CARD_FILE}: {error}.") from error
+        return card
+
+
+SHIPPED = Card("default", "default", "default")
+
+
+class Evidence(NamedTuple):
+    """What the shipped model made of some photos, for a trained one to build on."""
+
+    verdicts: list[Verdict]
+    summaries: np.ndarray
+    outputs: "list[TrunkOutput] | None" = None
+    images: "list[Image.Image] | None" = None
+
+
+class Model(Protocol):
+    def revise(self, evidence: Evidence) -> list[Verdict]: ...

@@ -1,0 +1,45 @@
+"""What cropping, squashing and padding do to a photo's composition: the paper's Figure 6."""
+
+from typing import NamedTuple
+
+from PIL import Image
+
+from wholeframe.analysis.framing import centre_cropped, padded, squashed
+from wholeframe.photos.signals import Verdict
+
+ORIGINAL, ACCEPTED = "original", "accepted crop"
+TRANSFORMS = {"centre-cropped": centre_cropped, "squashed": squashed, "padded": padded}
+_DOING = {"centre-cropped": "Cropping to the centre", "squashed": "Squashing", "padded": "Padding"}
+_DOING[ACCEPTED] = "Your crop"
+
+
+class Version(NamedTuple):
+    name: str
+    image: Image.Image
+    verdict: Verdict
+    change: float  # in P(high), from the original
+    baselines: dict[str, float]  # P(high) by the name of a fixed-input model
+
+    @property
+    def sentence(self) -> str:
+        if self.name == ORIGINAL:
+            return "The frame as it was composed."
+        points = round(100 * self.change)
+        if not points:
+            return f"{_DOING[self.name]} changes nothing that the model sees."
+        amount = f"{abs(points)} point{'s' * (abs(points) > 1)}"
+        return f"{_DOING[self.name]} {'costs' if points < 0 else 'gains'} {amount}."
+
+
+def transformed(image: Image.Image) -> dict[str, Image.Image]:
+    return {ORIGINAL: image} | {name: transform(image) for name, transform in TRANSFORMS.items()}
+
+
+def summary(versions: list[Version]) -> str:
+    if versions[0].image.width == versions[0].image.height:
+        return "This photo is already square, so none of the three transforms changes it."
+    worst = min((version for version in versions if version.name in TRANSFORMS), key=lambda found: found.change)
+    if round(100 * worst.change) >= 0:
+        return "None of the three transforms costs this photo anything."
+    before, after = (f"{version.verdict.aesthetic:.0%}" for version in (versions[0], worst))
+    return f"{_DOING[worst.name]} costs this photo most: its chance of being rated high falls from {before} to {after}."

@@ -1,0 +1,100 @@
+"""Crop suggestions: quickly from the trunk's map, or by the paper's exhaustive search."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from wholeframe.analysis import windows
+from wholeframe.photos.geometry import WHOLE, Box, centred
+from wholeframe.photos.signals import Face
+from wholeframe.progress import Progress
+
+SUGGESTIONS = 3
+MAP_WINDOW, MAP_CELLS = 0.5, 48
+SEARCH_STEP_PX, SEARCH_SCALES = 20, (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+NOTICEABLE = 0.005  # in P(high)
+Scorer = Callable[[np.ndarray], np.ndarray]  # 0 to 100 for each box
+
+
+class Crop(NamedTuple):
+    box: Box
+    score: float
+    aesthetic: float | None = None  # P(high) of its own pixels
+
+
+class Advice(NamedTuple):
+    whole: Crop
+    crops: list[Crop]  # best first
+    worst: Crop
+    quality_map: np.ndarray  # scores over the photo
+
+    def gain(self, crop: Crop) -> float | None:
+        return None if crop.aesthetic is None or self.whole.aesthetic is None else crop.aesthetic - self.whole.aesthetic
+
+    @property
+    def improving(self) -> list[Crop]:
+        """Those that are better framed than the whole, and no worse as photos."""
+        return [crop for crop in self.crops if crop.score > self.whole.score and (self.gain(crop) or 0) >= -NOTICEABLE]
+
+    @property
+    def sentence(self) -> str:
+        if not self.improving:
+            return "No crop improves this photo."
+        return f"Crop {self.crops.index(self.improving[0]) + 1} improves the framing."
+
+
+def _smoothed(boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Each window's score at its centre, spread with a Gaussian."""
+    centres, cells = (boxes[:, :2] + boxes[:, 2:]) / 2, (np.arange(MAP_CELLS) + 0.5) / MAP_CELLS
+    across, down = (np.exp(-np.square(cells[:, None] - axis) / (2 * 0.06**2)) for axis in centres.T)
+    return (down * scores) @ across.T / (down @ across.T)
+
+
+def _advice(boxes: np.ndarray, scores: np.ndarray, whole: float, faces: Sequence[Face], spread: np.ndarray) -> Advice:
+    harm = windows.harm_to_faces(boxes, faces)
+    allowed = np.flatnonzero(harm == harm.min())
+    best = allowed[windows.distinct_best(boxes[allowed], scores[allowed], SUGGESTIONS)]
+    *crops, worst = (Crop(Box(*boxes[index].tolist()), float(scores[index])) for index in (*best, scores.argmin()))
+    return Advice(Crop(WHOLE, whole), crops, worst, spread)
+
+
+def suggest(score: Scorer, photo_aspect: float, shape: float | None, faces: Sequence[Face]) -> Advice:
+    boxes = windows.candidates(photo_aspect, shape)
+    probes = windows.everywhere(MAP_WINDOW, MAP_WINDOW, 0.05)
+    scores, probed, whole = np.split(score(np.vstack([boxes, probes, [WHOLE]])), [len(boxes), -1])
+    return _advice(boxes, scores, float(whole[0]), faces, _smoothed(probes, probed))
+
+
+def cut(image: Image.Image, box: Box) -> Image.Image:
+    return image.crop(box.pixels(*image.size))
+
+
+def search_exhaustively(
+    image: Image.Image,
+    aesthetics: Callable[[list[Image.Image]], list[float]],
+    shape: float | None,
+    faces: Sequence[Face],
+    progress: Progress,
+) -> Advice:
+    """Windows of several sizes, moved in steps of 20 px, each scored as a photo."""
+    largest = centred(image.width / image.height, shape or image.width / image.height)
+    layers = []
+    for scale in SEARCH_SCALES:
+        sides = largest.width * scale, largest.height * scale
+        lefts, tops = (
+            np.arange(0, 1 - side + 1e-9, SEARCH_STEP_PX / pixels) for side, pixels in zip(sides, image.size, strict=True)
+        )
+        if min(sides) < 0.99:
+            layers.append(windows.slid(*sides, lefts, tops))
+    boxes, found = np.vstack([*layers, [WHOLE]]), []
+    for start in range(0, len(boxes), 4):
+        progress.step("Scoring every window", start, len(boxes))
+        found += aesthetics([cut(image, Box(*box)) for box in boxes[start : start + 4]])
+    scores = 100 * np.array(found)
+    advice = _advice(boxes[:-1], scores[:-1], scores[-1], faces, _smoothed(layers[0], scores[: len(layers[0])]))
+    whole, worst, *crops = (
+        crop._replace(aesthetic=crop.score / 100) for crop in (advice.whole, advice.worst, *advice.crops)
+    )
+    return advice._replace(whole=whole, worst=worst, crops=crops)

@@ -1,0 +1,40 @@
+"""Personal taste: a linear residual over the features in the catalog. It needs no torch."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from wholeframe.analysis.cards import Evidence
+from wholeframe.photos.signals import SUMMARY_WIDTH, Verdict, logit
+
+
+def taste_features(evidence: Evidence) -> np.ndarray:
+    shipped = [(logit(verdict.aesthetic), logit(verdict.quality)) for verdict in evidence.verdicts]
+    return np.hstack([np.array(shipped, np.float32), evidence.summaries])
+
+
+class Taste(NamedTuple):
+    centre: np.ndarray
+    weights: np.ndarray
+    bias: np.ndarray
+    strictness: np.ndarray
+
+    @classmethod
+    def load(cls, path: Path) -> "Taste":
+        taste = cls(**load_file(path))
+        if [part.shape for part in taste] != [(SUMMARY_WIDTH + 2,)] * 2 + [(1,)] * 2:
+            raise ValueError("the weights have the wrong shape")
+        return taste
+
+    def save(self, path: Path) -> None:
+        save_file({name: np.asarray(part, np.float32) for name, part in self._asdict().items()}, path)
+
+    def revise(self, evidence: Evidence) -> list[Verdict]:
+        logits = (taste_features(evidence) - self.centre).astype(float) @ self.weights + self.bias
+        strictness = float(self.strictness.clip(0, 1)[0])
+        return [
+            verdict._replace(aesthetic=probability, strictness=strictness)
+            for verdict, probability in zip(evidence.verdicts, (0.5 + np.tanh(logits / 2) / 2).tolist(), strict=True)
+        ]

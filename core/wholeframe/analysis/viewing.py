@@ -1,0 +1,69 @@
+"""Pixels for the screen. Runs in worker processes."""
+
+import math
+from collections import OrderedDict
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image
+
+from wholeframe.analysis.framing import Picture, PictureRequest
+from wholeframe.analysis.inspection import DETAIL_SIDE, save_thumbnail
+from wholeframe.photos.decoding import decode, load
+from wholeframe.photos.geometry import WHOLE, Box
+from wholeframe.photos.pixels import THUMBNAIL_SIDE, Decoded
+
+KEPT_BYTES = 420_000_000  # of full-size decodes, so that panning four 24 MP frames in step decodes none twice
+CLOSE_UP_SIDE = 200
+_kept: OrderedDict[tuple, Decoded] = OrderedDict()
+
+
+def thumbnail(files: list[str], target: Path) -> bytes:
+    return save_thumbnail(load(files, THUMBNAIL_SIDE), target)
+
+
+def _full_size(files: list[str], stamp: int) -> Decoded:
+    key = (*files, stamp)
+    _kept[key] = _kept.pop(key, None) or decode(files)
+    while len(_kept) > 1 and sum(4 * math.prod(kept.image.size) for kept in _kept.values()) > KEPT_BYTES:
+        _kept.popitem(last=False)
+    return _kept[key]
+
+
+def _in_focus(pixels: np.ndarray) -> np.ndarray:
+    """Where an edge is both strong and narrow."""
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    fine, coarse = (cv2.GaussianBlur(grey, (0, 0), deviation) for deviation in (0.7, 1.6))
+    strong, broad = (
+        cv2.magnitude(cv2.Sobel(plane, -1, 1, 0), cv2.Sobel(plane, -1, 0, 1)) for plane in (fine, coarse)
+    )
+    return (strong > 60) & (strong > 1.65 * broad)
+
+
+def picture(files: list[str], stamp: int, request: PictureRequest) -> Picture:
+    decoded = decode(files, request.long_side) if request.long_side else _full_size(files, stamp)
+    image = decoded.render(request.long_side, request.box)
+    histogram = np.array(image.histogram()).reshape(3, 256)
+    if request.peaking or request.clipping:
+        clean, pixels = np.asarray(image), np.array(image)
+        if request.peaking:
+            pixels[_in_focus(clean)] = 60, 255, 60
+        if request.clipping:
+            pixels[clean.max(2) >= 254] = 255, 30, 30
+            pixels[clean.max(2) <= 1] = 40, 90, 255
+        image = Image.fromarray(pixels)
+    scale = max(decoded.image.size) / max(decoded.size)
+    return Picture(image.tobytes(), image.size, histogram, None if request.long_side else scale)
+
+
+def close_ups(files: list[str], boxes: list[Box]) -> list[Picture]:
+    decoded = decode(files, DETAIL_SIDE)
+    (width, height), found = decoded.size, []
+    for box in boxes:
+        reach = 0.7 * max(box.width * width, box.height * height)
+        x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
+        around = Box(x - reach / width, y - reach / height, x + reach / width, y + reach / height).within(WHOLE)
+        image = decoded.render(CLOSE_UP_SIDE, around)
+        found.append(Picture(image.tobytes(), image.size))
+    return found

@@ -1,0 +1,77 @@
+"""The geometry of crop windows."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from wholeframe.errors import WrongCall
+from wholeframe.photos.geometry import centred
+from wholeframe.photos.signals import Face
+
+SHAPES = ("free", "original", "1:1", "4:5", "3:2", "2:3", "16:9", "9:16")
+SMALLEST_SIDE = 0.45  # of the largest window of a shape
+DISTINCT_BELOW = 0.7  # overlap
+
+
+def parse_shape(text: str, photo_aspect: float) -> float | None:
+    """Width over height; None for a free shape."""
+    text = text.strip().lower()
+    if text in ("free", "original"):
+        return None if text == "free" else photo_aspect
+    found = re.fullmatch(r"(\d*\.?\d+)(?:\s*[:x×/]\s*(\d*\.?\d+))?", text.replace(",", "."))
+    width, height = (float(found[1]), float(found[2] or 1)) if found else (0, 0)
+    if not height or not 1 / 20 <= width / height <= 20:
+        raise WrongCall(f"“{text}” is not a shape. Give free, original, or a ratio from 1:20 to 20:1.")
+    return width / height
+
+
+def overlap(boxes: np.ndarray, other: Sequence[float] | np.ndarray) -> np.ndarray:
+    """Intersection over union."""
+    other = np.asarray(other)
+    common = (np.minimum(boxes[..., 2:], other[..., 2:]) - np.maximum(boxes[..., :2], other[..., :2])).clip(0).prod(-1)
+    areas = sum((box[..., 2:] - box[..., :2]).prod(-1) for box in (boxes, other))
+    return common / (areas - common)
+
+
+def slid(width: float, height: float, lefts: np.ndarray, tops: np.ndarray) -> np.ndarray:
+    corners = np.stack(np.meshgrid(lefts, tops), 2).reshape(-1, 2)
+    return np.hstack([corners, corners + np.array([width, height])]).clip(0, 1)
+
+
+def everywhere(width: float, height: float, step: float) -> np.ndarray:
+    lefts, tops = (np.linspace(0, 1 - side, 1 + int(np.ceil((1 - side) / step - 1e-6))) for side in (width, height))
+    return slid(width, height, lefts, tops)
+
+
+def candidates(photo_aspect: float, shape: float | None) -> np.ndarray:
+    if shape is None:
+        sides = np.linspace(SMALLEST_SIDE, 1, 8)
+        boxes = [everywhere(width, height, 0.07) for width in sides for height in sides]
+        return np.vstack(boxes)[:-1]  # the last is the whole frame
+    largest = centred(photo_aspect, shape)
+    scales = np.linspace(SMALLEST_SIDE, 1, 12)
+    boxes = [everywhere(largest.width * scale, largest.height * scale, 0.035) for scale in scales]
+    return np.vstack(boxes[:-1] if largest.width * largest.height > 0.99 else boxes)
+
+
+def harm_to_faces(boxes: np.ndarray, faces: Sequence[Face]) -> np.ndarray:
+    """0 for a window that harms none. Cutting through a face is worse than leaving a subject out."""
+    harm = np.zeros(len(boxes))
+    for face in faces:
+        box = face.box  # the detector's box has no hair
+        room = np.array([-0.1 * box.width, -0.3 * box.height, 0.1 * box.width, 0.05 * box.height])
+        for head, cost in ((np.array(box), 4), ((box + room).clip(0, 1), 1)):
+            inside = (boxes[:, :2] <= head[:2] + 1e-6).all(1) & (boxes[:, 2:] >= head[2:] - 1e-6).all(1)
+            touched = overlap(boxes, head) > 0
+            harm += cost * (touched & ~inside) + face.subject * ~touched
+    return harm
+
+
+def distinct_best(boxes: np.ndarray, merit: np.ndarray, count: int) -> list[int]:
+    chosen: list[int] = []
+    free = np.ones(len(boxes), bool)
+    while len(chosen) < count and free.any():
+        chosen.append(int(np.where(free, merit, -np.inf).argmax()))
+        free &= overlap(boxes, boxes[chosen[-1]]) < DISTINCT_BELOW
+    return chosen

@@ -1,0 +1,200 @@
+"""Copies photos out: never over an existing file, and never half a file under its final name."""
+
+import filecmp
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from wholeframe.catalog.records import Photo
+from wholeframe.errors import WholeframeError
+from wholeframe.files import draft_in, flush, publish, sweep_drafts, write_new
+from wholeframe.jobs import remote
+from wholeframe.jobs.contact_sheet import contact_sheet
+from wholeframe.library.library import Library
+from wholeframe.library.reports import SCORE_FIELDS, csv_text, score_line
+from wholeframe.library.sheet import Sheet
+from wholeframe.photos import formats
+from wholeframe.photos.editors import EDITORS, write_marks
+from wholeframe.photos.finding import Finder, family_stem
+from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind
+from wholeframe.photos.xmp import BadXmp, Packet
+from wholeframe.progress import Progress
+from wholeframe.workers import Urgency
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    folder: Path
+    embed_marks: bool = False  # full-size copies, not recompressed
+    jpeg_side: int | None = None  # resized sRGB JPEGs
+    apply_crop: bool = True
+    keep_location: bool = False
+    rank_prefix: bool = False
+    csv: bool = False
+    contact_sheet: bool = False
+
+
+@dataclass
+class Exported:
+    names: dict[int, str] = field(default_factory=dict)  # by row
+    already_there: int = 0
+    failed: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        there = f", of which {self.already_there:,} were already there" if self.already_there else ""
+        return f"Exported {len(self.names):,} photo{'s' * (len(self.names) != 1)}{there}."
+
+
+class Piece(NamedTuple):
+    """One file of a photo."""
+
+    ending: str  # what follows the stem
+    source: Path
+    is_draft: bool = False
+
+
+class _Unreadable(Exception):
+    """The source is at fault, so the export goes on with the next photo."""
+
+
+class _Export:
+    def __init__(self, library: Library, options: ExportOptions) -> None:
+        self._library, self._options, self._finder = library, options, Finder()
+        self._editor = EDITORS[library.settings.editor]
+        self._claimed: set[str] = set()
+        self._next_number: dict[str, int] = defaultdict(lambda: 1)
+        self._present: dict[str, set[str]] = defaultdict(set)
+        for name in os.listdir(options.folder):
+            if formats.suffix(name) in formats.PHOTO | {".xmp"}:
+                self._present[family_stem(name)].add(name)
+
+    def _in_worker(self, function: remote.Remote, *arguments: object) -> object:
+        try:
+            return self._library.decoders.submit(function, *arguments, urgency=Urgency.SOON).result()
+        except WholeframeError as error:
+            raise _Unreadable(error) from error
+
+    def _pieces(self, photo: Photo, drafts: ExitStack) -> list[Piece]:
+        options, stem = self._options, Path(photo.path).stem
+
+        def new_draft() -> Path:
+            return drafts.enter_context(draft_in(options.folder))
+
+        if options.jpeg_side:
+            marks, draft = photo.marks if options.apply_crop else photo.marks._replace(crop=None), new_draft()
+            settings = options.jpeg_side, marks, self._editor, options.keep_location
+            self._in_worker(remote.write_resized, photo.files, draft, *settings)
+            return [Piece(".jpg", draft, True)]
+        sidecars = existing_sidecars(photo.files, self._finder.family_of(photo.path))
+        pieces = [Piece(Path(file).name[len(stem) :], Path(file)) for file in photo.files + sidecars]
+        if not options.embed_marks:
+            return pieces
+
+        needs_sidecar = False
+        for index, file in enumerate(photo.files):
+            draft = new_draft()
+            if self._in_worker(remote.write_embedded, file, draft, photo.marks, self._editor, photo.placement):
+                pieces[index] = Piece(pieces[index].ending, draft, True)
+            else:
+                needs_sidecar = True
+        ending = (pieces[0].ending if self._editor.keeps_extension else "") + ".xmp"
+        if needs_sidecar and sidecar_kind(f"x{ending}") not in map(sidecar_kind, sidecars):
+            pieces.append(Piece(ending, new_draft(), True))
+        for index, piece in enumerate(pieces[len(photo.files) :], len(photo.files)):
+            try:
+                packet = Packet() if piece.is_draft else read_sidecar(str(piece.source))
+            except BadXmp:
+                continue
+            write_marks(packet, photo.marks, self._editor, photo.placement, {"stars"})
+            (draft := new_draft()).write_bytes(packet.to_bytes())
+            pieces[index] = Piece(piece.ending, draft, True)
+        return pieces
+
+    def _free_stem(self, wanted: str, pieces: list[Piece]) -> str:
+        """One that no other photo or sidecar has. What an earlier run left of this same photo is no obstacle."""
+        for number in count(self._next_number[wanted]):
+            stem = wanted if number == 1 else f"{wanted}-{number}"
+            ours = {stem + piece.ending: piece.source for piece in pieces}
+            key = family_stem(stem + pieces[0].ending)
+            if key not in self._claimed and all(
+                name in ours and (there := self._options.folder / name).is_file() and filecmp.cmp(ours[name], there, False)
+                for name in self._present[key]
+            ):
+                self._claimed.add(key)
+                while family_stem(f"{wanted}-{self._next_number[wanted] + 1}.x") in self._claimed:
+                    self._next_number[wanted] += 1
+                return stem
+        raise AssertionError
+
+    def photo(self, photo: Photo, prefix: str) -> tuple[str, bool]:
+        """The name it was given, and whether anything had to be written."""
+        folder = self._options.folder
+        with ExitStack() as drafts:
+            pieces = self._pieces(photo, drafts)
+            stem, ready = self._free_stem(prefix + Path(photo.path).stem, pieces), []
+            for piece in pieces:
+                if (folder / (stem + piece.ending)).exists() and stem + piece.ending in self._present[family_stem(stem + piece.ending)]:
+                    continue
+                draft = piece.source if piece.is_draft else drafts.enter_context(draft_in(folder))
+                if not piece.is_draft:
+                    shutil.copyfile(piece.source, draft)
+                    status = piece.source.stat()
+                    os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))
+                flush(draft)
+                ready.append((draft, folder / (stem + piece.ending)))
+            for draft, target in ready:
+                publish(draft, target)
+        return stem + pieces[0].ending, bool(ready)
+
+
+def _source_fault(photo: Photo) -> str | None:
+    try:
+        for file in photo.files:
+            with open(file, "rb") as stream:
+                while stream.read(1 << 20):
+                    pass
+    except FileNotFoundError:
+        return "The file is offline. Export again when it is back; what is done will be skipped."
+    except OSError as error:
+        return f"The file cannot be read: {error.strerror}."
+    return None
+
+
+def export(library: Library, sheet: Sheet, rows: Sequence[int], options: ExportOptions, progress: Progress) -> Exported:
+    """`rows` are in order of rank. Running it again finishes an export that was cut off."""
+    result, digits = Exported(), max(3, len(str(len(rows))))
+    try:
+        options.folder.mkdir(parents=True, exist_ok=True)
+        sweep_drafts(options.folder)
+        job = _Export(library, options)
+        for rank, row in enumerate(progress.over("Exporting", rows), 1):
+            photo = sheet.photos[row]
+            try:
+                result.names[row], wrote = job.photo(photo, f"{rank:0{digits}}_" if options.rank_prefix else "")
+                result.already_there += not wrote
+            except _Unreadable as error:
+                result.failed[photo.path] = str(error)
+            except OSError:
+                if (fault := _source_fault(photo)) is None:
+                    raise
+                result.failed[photo.path] = fault
+        if options.csv:
+            lines = [score_line(sheet, row) | {"file": name} for row, name in result.names.items()]
+            text = csv_text(["file", *SCORE_FIELDS], lines)
+            write_new(options.folder / "wholeframe.csv", text.encode("utf-8-sig", "replace"))
+        if options.contact_sheet:
+            page = contact_sheet(library, [(name, sheet.photos[row]) for row, name in result.names.items()], progress)
+            write_new(options.folder / "wholeframe.html", page.encode(errors="replace"))
+    except OSError as error:
+        raise WholeframeError(
+            f"Could not write to {options.folder}: {error.strerror or error}. {len(result.names)} of {len(rows)} "
+            "photos are there. Put that right and export again; what is done will be skipped."
+        ) from error
+    return result

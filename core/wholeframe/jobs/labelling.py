@@ -1,0 +1,171 @@
+"""From a source of labels to a data set: finds the photos, scores them, and splits them by burst."""
+
+import os
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from wholeframe.analysis.cards import SHIPPED, Card
+from wholeframe.catalog.records import Photo
+from wholeframe.errors import WrongCall
+from wholeframe.jobs.importing import import_paths
+from wholeframe.jobs.scoring import Scoring, stored_evidence
+from wholeframe.library.library import Library
+from wholeframe.library.sheet import Sheet
+from wholeframe.nets.presets import PRESETS
+from wholeframe.photos.finding import canonical
+from wholeframe.photos.signals import EMBEDDING_WIDTH, SCENES
+from wholeframe.progress import Progress
+from wholeframe.training import labels as sources
+from wholeframe.training.dataset import (
+    AVA_MIDDLE,
+    FEWEST_LABELS,
+    HELD_BACK_SHARE,
+    Dataset,
+    Request,
+    check_enough,
+    middle_of,
+    split_by_group,
+)
+
+
+@dataclass
+class Gathered:
+    data: Dataset
+    photos: list[Photo]
+    left_out: dict[str, str]  # why, by file
+
+    def balance(self, request: Request) -> str:
+        data = self.data
+        if request.source == "choices":
+            return f"{len(data.pairs)} choices among {len(self.photos)} photos."
+        if request.preset == "scene":
+            counts = np.bincount(data.values.astype(int))
+            classes = ", ".join(f"{count} {SCENES[code]}" for code, count in enumerate(counts) if count)
+        else:
+            classes = f"{data.high.sum():,} rated high, {(~data.high).sum():,} low"
+        dropped = (data.ambiguous & ~data.held_back).sum()
+        doubt = f" {dropped:,} are too near the middle to train on." if dropped else ""
+        return f"{len(self.photos):,} photos: {classes}. {data.held_back.sum():,} are held back to test on.{doubt}"
+
+
+def suitable_sources(preset: str) -> tuple[str, ...]:
+    if preset == "scene":
+        return "folders", "labels"
+    return ("marks", *(["choices"] if preset == "taste" else []), "folders", "labels", "ava")
+
+
+def _labels(request: Request) -> tuple[list[sources.Label], dict[str, str]]:
+    path, of_scenes = Path(request.path), request.preset == "scene"
+    if request.source == "labels":
+        return sources.from_csv(path, of_scenes)
+    if request.source == "folders":
+        return sources.from_folders(path, of_scenes), {}
+    return sources.from_ava(path, Path(request.test_list) if request.test_list else None), {}
+
+
+def _marked_shoots(library: Library) -> list[int]:
+    """Every marked photo, and the rest of any album that has one."""
+    marked = set(library.catalog.marked_ids())
+    albums = [library.catalog.album_ids(album.id) for album in library.albums.all()]
+    return sorted(marked.union(*(ids for ids in albums if not marked.isdisjoint(ids))))
+
+
+def _labelled_ids(
+    library: Library, request: Request, progress: Progress
+) -> tuple[dict[int, list[sources.Label]], dict[str, str]]:
+    left_out: dict[str, str] = {}
+    if request.source == "marks":
+        ids = import_paths(library, [Path(request.path)], progress).ids if request.path else _marked_shoots(library)
+        photos = library.photos(ids)
+        labels = sources.from_marks(photos)
+    else:
+        labels, left_out = _labels(request)
+        files = [Path(label.path) for label in labels if os.path.isfile(label.path)]
+        photos = library.photos(import_paths(library, files, progress).ids)
+    id_of, found = {file: photo.id for photo in photos for file in photo.files}, defaultdict(list)
+    for label in labels:
+        if photo_id := id_of.get(label.path) or id_of.get(canonical(Path(label.path))):
+            found[photo_id].append(label)
+        else:
+            left_out[label.path] = "It is not a photo." if os.path.exists(label.path) else "The file is missing."
+    return found, left_out
+
+
+def _usable(library: Library, ids: list[int], request: Request, left_out: dict[str, str]) -> list[Photo]:
+    photos = []
+    for photo in sorted(library.photos(ids, SHIPPED), key=lambda photo: photo.path):
+        if photo.score is None or (request.card.needs_pixels and not os.path.exists(photo.path)):
+            left_out[photo.path] = photo.error or "The file is offline."
+        else:
+            photos.append(photo)
+    return photos
+
+
+def _split(
+    request: Request, values: np.ndarray, pairs: np.ndarray, groups: np.ndarray, reserved: np.ndarray, testing: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Which photos are high, which are ambiguous, and which are held back."""
+    nothing = np.zeros(len(values), bool)
+    if request.source == "choices":
+        held_back = np.isin(groups, groups[pairs[::4]])
+        return nothing, nothing, held_back if (~held_back[pairs].any(1)).sum() >= 2 else nothing
+    if request.source == "ava":
+        high = values >= AVA_MIDDLE
+        ambiguous = (values >= AVA_MIDDLE - request.delta) & (values < AVA_MIDDLE + request.delta)
+    else:
+        high, ambiguous = values >= middle_of(values), nothing
+    strata = values if request.preset == "scene" else high
+    if reserved.any():
+        held_back = reserved
+    elif testing and request.source != "ava":
+        held_back = ~nothing
+    else:
+        held_back = split_by_group(groups, strata, HELD_BACK_SHARE, request.seed)
+    if not testing:
+        check_enough(strata[~held_back & ~ambiguous], "photos to train on", fewest=2)
+    return high, ambiguous, held_back
+
+
+def gather(library: Library, request: Request, progress: Progress, testing: Card | None = None) -> Gathered:
+    """With `testing`, the photos are for evaluating that model, and nothing will be trained."""
+    if request.source not in suitable_sources(request.preset):
+        kinds = " or ".join(suitable_sources(request.preset))
+        raise WrongCall(f"“{PRESETS[request.preset].title}” learns from {kinds}, not from {request.source}.")
+    choices = library.catalog.choices() if request.source == "choices" else []
+    if request.source == "choices":
+        labelled, left_out = {photo_id: [sources.Label("", 0)] for pair in choices for photo_id in pair}, {}
+    else:
+        labelled, left_out = _labelled_ids(library, request, progress)
+    Scoring(library, progress, SHIPPED).run(list(labelled))
+    photos = _usable(library, list(labelled), request, left_out)
+    ids, row_of = [photo.id for photo in photos], {photo.id: row for row, photo in enumerate(photos)}
+    # A photo labelled twice gets the mean, unless the labels are classes.
+    merge = max if request.preset == "scene" else np.mean
+    values = np.array([merge([label.value for label in labelled[photo_id]]) for photo_id in ids], float)
+    pairs = np.array([[row_of[n] for n in pair] for pair in choices if set(pair) <= row_of.keys()], int).reshape(-1, 2)
+    try:
+        if request.source == "choices":
+            check_enough(np.arange(len(pairs)), "choices")
+        else:
+            check_enough(values, fewest=2 if testing else FEWEST_LABELS)
+    except WrongCall as error:
+        example = next((f" {len(left_out)} were left out, such as {path}: {why}" for path, why in left_out.items()), "")
+        raise WrongCall(f"{error}{example}") from None
+
+    shipped = stored_evidence(library, photos)
+    sheet = Sheet(photos, shipped.summaries[:, : EMBEDDING_WIDTH])
+    groups = sheet["burst"][sheet["original"]]
+    reserved = np.array([any(label.test for label in labelled[photo_id]) for photo_id in ids])
+    high, ambiguous, held_back = _split(request, values, pairs, groups, reserved, testing is not None)
+
+    current, tested = shipped.verdicts[:], np.flatnonzero(held_back).tolist()
+    Scoring(library, progress, testing).run([ids[row] for row in tested])
+    for row, photo in zip(tested, library.photos([ids[row] for row in tested], testing), strict=True):
+        current[row] = photo.verdict if photo.score is not None else current[row]
+    aspects = np.array([(photo.width or 1) / (photo.height or 1) for photo in photos])
+    files = [photo.files for photo in photos]
+    data = Dataset(files, aspects, values, high, groups, reserved, ambiguous, held_back, shipped, current, pairs)
+    return Gathered(data, photos, left_out)

@@ -1,0 +1,26 @@
+"""Names of functions that run in worker processes, whose imports the calling process is spared."""
+
+from importlib import import_module
+from typing import Any, NamedTuple
+
+
+class Remote(NamedTuple):
+    module: str
+    function: str
+
+    def __call__(self, *arguments: Any) -> Any:
+        return getattr(import_module(f"wholeframe.{self.module}"), self.function)(*arguments)
+
+
+survey_all = Remote("photos.survey", "survey_all")
+fingerprint_of = Remote("photos.survey", "fingerprint_of")
+inspect = Remote("analysis.inspection", "inspect")
+working_copy = Remote("analysis.inspection", "working_copy")
+thumbnail = Remote("analysis.viewing", "thumbnail")
+picture = Remote("analysis.viewing", "picture")
+close_ups = Remote("analysis.viewing", "close_ups")
+write_resized = Remote("photos.copies", "write_resized")
+write_embedded = Remote("photos.copies", "write_embedded")
+embed_text = Remote("analysis.text", "embed_text")
+run_training = Remote("training.runner", "run_training")
+run_experiment = Remote("training.experiment", "run_experiment")

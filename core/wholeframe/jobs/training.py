@@ -1,0 +1,96 @@
+"""Runs training in a child process, in a folder from which it can resume."""
+
+import hashlib
+import json
+import os
+import shutil
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wholeframe.analysis.cards import Card
+from wholeframe.errors import WholeframeError
+from wholeframe.files import replace_with
+from wholeframe.jobs import remote
+from wholeframe.jobs.labelling import Gathered
+from wholeframe.library.library import Library
+from wholeframe.nets.presets import EXPERIMENT, PRESETS
+from wholeframe.progress import Progress
+from wholeframe.training.dataset import Request
+from wholeframe.training.estimates import Estimate, estimate
+from wholeframe.training.metrics import Metrics
+from wholeframe.training.runner import is_main_process, measure
+from wholeframe.workers import WorkerCrashed, run_in_child
+
+_REQUEST_FILE = "request.json"
+
+
+def cost(library: Library, request: Request, gathered: Gathered) -> Estimate:
+    return estimate(request, len(gathered.photos), library.home, library.settings.use_gpu)
+
+
+def _folder(library: Library, request: Request, gathered: Gathered, kind: str) -> Path:
+    """The same request on the same labels finds its checkpoints again."""
+    labels = [(photo.path, photo.stamp) for photo in gathered.photos], gathered.data.values.tolist()
+    key = hashlib.sha256(repr((request, labels, gathered.data.held_back.tolist())).encode()).hexdigest()[:12]
+    folder = library.home / kind / key
+    folder.mkdir(parents=True, exist_ok=True)
+    replace_with(folder / _REQUEST_FILE, json.dumps(asdict(request)).encode())
+    return folder
+
+
+def _run(library: Library, job: remote.Remote, request: Request, gathered: Gathered, folder: Path, progress: Progress) -> Any:
+    arguments = request, gathered.data, folder, library.settings.use_gpu
+    if "RANK" in os.environ:  # torchrun has made the processes already
+        return job(*arguments, progress)
+    try:
+        return run_in_child(job, *arguments, progress=progress)
+    except WorkerCrashed as error:
+        raise WholeframeError(
+            "Training stopped without warning, perhaps for lack of memory. Start it again, and it goes on from its "
+            "last finished epoch."
+        ) from error
+
+
+def train(library: Library, request: Request, gathered: Gathered, progress: Progress) -> tuple[Card, Path]:
+    """The model stays in its run's folder until keep() names it."""
+    if refusal := cost(library, request, gathered).refusal:
+        raise WholeframeError(refusal)
+    folder = _folder(library, request, gathered, "training")
+    return _run(library, remote.run_training, request, gathered, folder, progress), folder
+
+
+def keep(library: Library, folder: Path, name: str) -> Card:
+    card = library.models.add(folder, name, move=True)
+    discard(folder)
+    return card
+
+
+def discard(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def unfinished(library: Library) -> list[tuple[Request, Path]]:
+    """Runs that were cancelled or crashed, the latest first."""
+    files = sorted(library.home.glob(f"training/*/{_REQUEST_FILE}"), key=os.path.getmtime, reverse=True)
+    return [(Request(**json.loads(file.read_bytes())), file.parent) for file in files]
+
+
+def evaluate(request: Request, gathered: Gathered) -> Metrics:
+    rows = np.flatnonzero(gathered.data.held_back)
+    return measure(request, gathered.data, rows, [gathered.data.current[row] for row in rows])
+
+
+def experiment(library: Library, request: Request, gathered: Gathered, progress: Progress) -> list[Metrics]:
+    for preset in EXPERIMENT:
+        needs = cost(library, replace(request, preset=preset), gathered)
+        if needs.refusal:
+            raise WholeframeError(needs.refusal)
+        progress.notice(f"{PRESETS[preset].title}: {needs.text}")
+    folder = _folder(library, request, gathered, "experiments")
+    table = _run(library, remote.run_experiment, request, gathered, folder, progress)
+    if is_main_process():
+        discard(folder)
+    return table

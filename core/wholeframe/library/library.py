@@ -1,0 +1,136 @@
+"""Everything that a front end holds open: the catalog, preferences, worker processes and loaded models."""
+
+import threading
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from safetensors import SafetensorError
+
+from wholeframe import paths
+from wholeframe.analysis.cards import SHIPPED, WEIGHTS_FILE, Card, Model
+from wholeframe.analysis.taste import Taste
+from wholeframe.catalog.albums import Albums
+from wholeframe.catalog.catalog import Catalog
+from wholeframe.catalog.database import Database
+from wholeframe.catalog.records import Album, Photo
+from wholeframe.catalog.thumbnails import ThumbnailCache
+from wholeframe.errors import WholeframeError
+from wholeframe.library.models import ModelShelf
+from wholeframe.library.settings import change_settings, load_settings
+from wholeframe.library.sheet import Sheet
+from wholeframe.progress import Progress
+from wholeframe.workers import Worker, WorkerPool, core_count
+from wholeframe_resources import HEADS
+
+if TYPE_CHECKING:
+    from wholeframe.analysis.judge import Judge
+
+PIPELINE = 1  # raise it with any change to what is measured or to the score, so that photos are scored again
+
+
+class Library:
+    def __init__(self, home: Path | None = None) -> None:
+        self.home = home or paths.home()
+        self.home.mkdir(parents=True, exist_ok=True)
+        self.settings = load_settings(self.home / "settings.json")
+        self.database = Database(self.home / "catalog.sqlite")
+        self.catalog = Catalog(self.database, f"{PIPELINE}-{zlib.crc32(HEADS.read_bytes()):x}")
+        self.albums = Albums(self.database)
+        self.models = ModelShelf(self.home / "models")
+        self.card = next((card for card in self.models.all() if card.id == self.settings.model), SHIPPED)
+        self.decoders = WorkerPool(min(core_count(), 16), background=True)
+        self.text_worker = Worker()
+        self._judge: Judge | None = None
+        self._loaded: dict[str, Model] = {}
+        self._judge_lock, self._model_lock = threading.Lock(), threading.Lock()
+
+    def __enter__(self) -> "Library":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.decoders.close()
+        self.text_worker.stop()
+        self.database.close()
+
+    def change_settings(self, **values: Any) -> None:
+        if values.get("use_gpu", self.settings.use_gpu) != self.settings.use_gpu:
+            self._judge, self._loaded = None, {}
+        self.settings = change_settings(self.home / "settings.json", **values)
+
+    @property
+    def thumbnails(self) -> ThumbnailCache:
+        return ThumbnailCache(Path(self.settings.cache_folder or self.home), self.settings.cache_megabytes * 10**6)
+
+    def photos(self, ids: Sequence[int], card: Card | None = None) -> list[Photo]:
+        return self.catalog.photos(ids, (card or self.card).id)
+
+    def sheet(self, ids: Sequence[int], album: Album | None = None) -> Sheet:
+        embeddings = self.catalog.summaries(ids, embedding_only=True)
+        return Sheet(self.photos(ids), embeddings, album.clock_shifts if album else None)
+
+    @property
+    def device_name(self) -> str | None:
+        """None until the model has been loaded."""
+        return self._judge.backend.name if self._judge else None
+
+    def judge(self, progress: Progress) -> "Judge":
+        while not self._judge_lock.acquire(timeout=0.1):  # another job may be downloading it
+            progress.check()
+        try:
+            if self._judge is None:
+                progress.step("Loading the model")
+                from wholeframe.analysis.judge import Judge
+
+                self._judge = Judge.open(self.settings.use_gpu, progress)
+            return self._judge
+        finally:
+            self._judge_lock.release()
+
+    def _load(self, card: Card, weights: Path, progress: Progress) -> Model:
+        try:
+            if card.preset == "taste":
+                return Taste.load(weights)
+            from wholeframe.analysis.backends import best_device
+            from wholeframe.analysis.networks import Network
+            from wholeframe.analysis.retrained import RetrainedHead
+
+            if not card.needs_pixels:
+                return RetrainedHead(card.preset, weights)
+            device = best_device() if self.settings.use_gpu else "cpu"
+            return Network(card, lambda: self.judge(Progress()).backend, device).load(weights)
+        except (OSError, SafetensorError, RuntimeError, ValueError, TypeError) as error:
+            reason = str(error).splitlines()[0].rstrip(":")
+            raise WholeframeError(f"The weights of the model “{card.name}” cannot be used: {reason}.") from error
+
+    def model(self, card: Card, progress: Progress) -> Model | None:
+        """None for the shipped model, which the judge holds."""
+        if card == SHIPPED:
+            return None
+        with self._model_lock:
+            if card.id not in self._loaded:
+                self._loaded[card.id] = self._load(card, self.models.weights(card), progress)
+            return self._loaded[card.id]
+
+    def activate(self, card: Card) -> None:
+        self.change_settings(model=card.id)
+        self.card = card
+        self._loaded = {key: model for key, model in self._loaded.items() if key == card.id}
+
+    def import_model(self, folder: Path, progress: Progress, name: str | None = None) -> Card:
+        from safetensors.numpy import load_file
+
+        self._load(Card.load(folder), folder / WEIGHTS_FILE, progress)
+        if not all((abs(values) < float("inf")).all() for values in load_file(folder / WEIGHTS_FILE).values()):
+            raise WholeframeError(f"The weights in {folder} are not all numbers.")
+        return self.models.add(folder, name)
+
+    def remove_model(self, card: Card) -> None:
+        self.models.remove(card)
+        self.catalog.drop_scores(card.id)
+        if card.id == self.card.id:
+            self.activate(SHIPPED)

@@ -1,0 +1,76 @@
+"""The user's trained models: listed, switched, exported, imported and removed."""
+
+import logging
+import shutil
+import uuid
+from dataclasses import replace
+from pathlib import Path
+
+from wholeframe.analysis.cards import SHIPPED, WEIGHTS_FILE, Card
+from wholeframe.errors import WholeframeError, WrongCall
+from wholeframe.files import flush
+
+
+def check_name(name: str) -> str:
+    name = name.strip()
+    if not name or not name.isprintable() or name.casefold() == SHIPPED.name:
+        raise WrongCall(f"A model needs a name of printable characters other than “{SHIPPED.name}”.")
+    return name
+
+
+class ModelShelf:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        folder.mkdir(exist_ok=True)
+
+    def weights(self, card: Card) -> Path:
+        return self._folder / card.id / WEIGHTS_FILE
+
+    def all(self) -> list[Card]:
+        cards = []
+        for folder in self._folder.glob("[!.]*"):
+            try:
+                cards.append(replace(Card.load(folder), id=folder.name))
+            except WholeframeError as error:
+                logging.getLogger(__name__).warning("%s", error)
+        return [SHIPPED, *sorted(cards, key=lambda card: (card.created, card.name))]
+
+    def named(self, name: str) -> Card:
+        cards = self.all()
+        for card in cards:
+            if card.name == name.strip():
+                return card
+        raise WrongCall(f"There is no model “{name}”. There are: {', '.join(card.name for card in cards)}.")
+
+    def add(self, source: Path, name: str | None = None, move: bool = False) -> Card:
+        """A model that had the name is kept under a numbered one."""
+        card = Card.load(source)
+        card = replace(card, id=uuid.uuid4().hex[:12], name=check_name(name or card.name))
+        draft = self._folder / f".{card.id}"
+        draft.mkdir()
+        try:
+            (shutil.move if move else shutil.copyfile)(source / WEIGHTS_FILE, draft / WEIGHTS_FILE)
+            flush(draft / WEIGHTS_FILE)
+            card.save(draft)
+            others = {other.name: other for other in self.all()}
+            if earlier := others.get(card.name):
+                names = (f"{card.name} (earlier {number})" for number in range(1, len(others) + 2))
+                replace(earlier, name=next(n for n in names if n not in others)).save(self._folder / earlier.id)
+            draft.rename(self._folder / card.id)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+        return card
+
+    def export(self, card: Card, target: Path) -> None:
+        if card == SHIPPED:
+            raise WrongCall("The default model comes with Wholeframe and need not be exported.")
+        if target.exists() and (target.is_file() or any(target.iterdir())):
+            raise WrongCall(f"{target} is not empty. Give a new folder.")
+        target.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(self.weights(card), target / WEIGHTS_FILE)
+        card.save(target)  # last, so that a folder with a card is whole
+
+    def remove(self, card: Card) -> None:
+        if card == SHIPPED:
+            raise WrongCall("The default model cannot be removed.")
+        shutil.rmtree(self._folder / card.id)

@@ -1,0 +1,79 @@
+"""Makes export copies that carry their marks. The source is only ever read."""
+
+import io
+from pathlib import Path
+
+import exiv2
+
+from wholeframe.photos import formats
+from wholeframe.photos.colour import SRGB_PROFILE
+from wholeframe.photos.container import opened
+from wholeframe.photos.decoding import decode
+from wholeframe.photos.editors import Editor, Placement, write_marks
+from wholeframe.photos.geometry import WHOLE
+from wholeframe.photos.marks import Marks
+from wholeframe.photos.xmp import BadXmp, Packet
+
+_KEPT_IMAGE_TAGS = {"Make", "Model", "Artist", "Copyright", "ImageDescription", "DateTime", "DateTimeOriginal"}
+# A maker's note can hold a place, and the rest describe the old pixels.
+_DROPPED_PHOTO_TAGS = {"MakerNote", "PixelXDimension", "PixelYDimension", "InteroperabilityTag", "CFAPattern"}
+_DROPPED_PHOTO_TAGS |= {"SubjectArea", "SubjectLocation", "ColorSpace", "Gamma"}
+
+
+def _with_packet(image: exiv2.Image, packet: Packet) -> bytes:
+    image.setXmpPacket(packet.to_bytes(wrapped=True).decode())
+    image.writeXmpFromPacket(True)
+    image.writeMetadata()
+    return bytes(image.data())
+
+
+def write_embedded(path: str, draft: Path, marks: Marks, editor: Editor, placement: Placement) -> bool:
+    """False where the format cannot safely hold the marks, which then need a sidecar."""
+    if not formats.holds_own_xmp(path):
+        return False
+    with opened(path) as source:
+        fingerprint, old_packet, data = source.fingerprint(), source.xmp, source.data[:]
+    try:
+        packet = Packet(old_packet)
+        write_marks(packet, marks, editor, placement, {"stars"})
+        image = exiv2.ImageFactory.open(data)
+        image.readMetadata()
+        draft.write_bytes(_with_packet(image, packet))
+    except (BadXmp, exiv2.Exiv2Error):
+        return False
+    with opened(str(draft)) as copy:
+        return copy.fingerprint() == fingerprint
+
+
+def _is_kept(key: str, keep_location: bool) -> bool:
+    _, group, tag = key.split(".")
+    if group == "GPSInfo":
+        return keep_location
+    return tag in _KEPT_IMAGE_TAGS if group == "Image" else group == "Photo" and tag not in _DROPPED_PHOTO_TAGS
+
+
+def write_resized(
+    files: list[str], draft: Path, long_side: int, marks: Marks, editor: Editor, keep_location: bool
+) -> None:
+    box = marks.crop or WHOLE
+    needed = round(long_side / min(box.width, box.height))
+    decoded = decode(files, needed)
+    if max(decoded.image.size) < min(needed, max(decoded.size)):  # a RAW's preview is too small
+        decoded = decode(files)
+    picture, buffer = decoded.render(long_side, box), io.BytesIO()
+    picture.info.clear()
+    picture.save(buffer, "JPEG", quality=92, icc_profile=SRGB_PROFILE)
+
+    data = buffer.getvalue()
+    copy = exiv2.ImageFactory.open(data)
+    copy.readMetadata()
+    tags = copy.exifData()
+    with opened(files[0]) as source:
+        for datum in source.tags():
+            if _is_kept(datum.key(), keep_location) and datum.size() < 8000:
+                tags.add(datum)
+    tags["Exif.Image.Orientation"] = 1
+    tags["Exif.Photo.ColorSpace"] = 1
+    packet = Packet()
+    write_marks(packet, marks._replace(crop=None), editor, Placement())
+    draft.write_bytes(_with_packet(copy, packet))

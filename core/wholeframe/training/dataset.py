@@ -1,0 +1,96 @@
+"""What is to be trained, on which photos, and how they are split."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from wholeframe.analysis.cards import Card, Evidence
+from wholeframe.errors import WrongCall
+from wholeframe.nets.presets import PRESETS
+from wholeframe.photos.signals import Verdict
+
+FEWEST_LABELS = 8
+HELD_BACK_SHARE = 0.25
+AVA_MIDDLE = 5.0
+SourceKind = Literal["marks", "choices", "folders", "labels", "ava"]
+
+
+@dataclass(frozen=True)
+class Request:
+    preset: str = "taste"
+    source: SourceKind = "marks"
+    path: str = ""  # for marks, empty means the whole catalog
+    test_list: str = ""
+    delta: float = 0.0
+    trunk: str = "default"
+    frozen: bool = True
+    epochs: int | None = None
+    optimiser: Literal["adamw", "sgd"] = "adamw"
+    learning_rate: float | None = None
+    batch_size: int | None = None
+    seed: int = 0
+
+    @property
+    def card(self) -> Card:
+        return Card("", "unnamed", self.preset, self.trunk, self.frozen)
+
+    @property
+    def epoch_count(self) -> int:
+        return self.epochs or PRESETS[self.preset].epochs
+
+
+def split_by_group(groups: np.ndarray, strata: np.ndarray, share: float, seed: int) -> np.ndarray:
+    """About `share` of each stratum, in whole groups, but never all of one."""
+    random, chosen = np.random.default_rng(seed), np.zeros(len(groups), bool)
+    _, strata = np.unique(strata, return_inverse=True)
+    totals, taken = np.bincount(strata), np.zeros(strata.max(initial=-1) + 1, int)
+    order = np.argsort(groups, kind="stable")
+    members = np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
+    for group in random.permutation(len(members)):
+        counts = np.bincount(strata[members[group]], minlength=len(totals))
+        helps = np.abs(taken + counts - share * totals).sum() <= np.abs(taken - share * totals).sum()
+        if helps and (taken + counts < totals).all():
+            chosen[members[group]] = True
+            taken += counts
+    return chosen
+
+
+def middle_of(values: np.ndarray) -> float:
+    """The lowest value that counts as high, chosen to balance the two classes."""
+    levels, counts = np.unique(values, return_counts=True)
+    return float(levels[1 + np.abs(np.cumsum(counts)[:-1] - len(values) / 2).argmin()])
+
+
+@dataclass
+class Dataset:
+    files: list[list[str]]
+    aspects: np.ndarray
+    values: np.ndarray
+    high: np.ndarray
+    groups: np.ndarray  # bursts, so that twins stay on one side of any split
+    reserved: np.ndarray  # the source's own test photos, never trained on
+    ambiguous: np.ndarray  # within δ of the middle: tested on, but not trained on
+    held_back: np.ndarray
+    shipped: Evidence
+    current: list[Verdict]  # by the active model
+    pairs: np.ndarray = field(default_factory=lambda: np.zeros((0, 2), int))  # winner, loser
+
+    @property
+    def training(self) -> np.ndarray:
+        return np.flatnonzero(~self.held_back & ~self.ambiguous)
+
+    def split(self, rows: np.ndarray, share: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
+        """The rest, and about `share` of `rows`."""
+        part = split_by_group(self.groups[rows], self.high[rows], share, seed)
+        return rows[~part], rows[part]
+
+    def evidence(self, rows: np.ndarray) -> Evidence:
+        return Evidence([self.shipped.verdicts[row] for row in rows], self.shipped.summaries[rows])
+
+
+def check_enough(values: np.ndarray, what: str = "labelled photos", fewest: int = FEWEST_LABELS) -> None:
+    if len(values) < fewest:
+        raise WrongCall(f"Too few {what}: there are {len(values)} that can be used, and at least {fewest} are needed.")
+    if len(np.unique(values)) < 2:
+        raise WrongCall(f"All the {what} are of one class. A model needs some of at least two to tell apart.")

@@ -1,0 +1,69 @@
+"""Sets up and trains each preset that needs torch."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import distributed
+from torch.nn import functional as F
+
+from wholeframe.analysis.backends import best_device, open_backend
+from wholeframe.analysis.networks import Network
+from wholeframe.analysis.retrained import RetrainedHead, stored_tensors
+from wholeframe.nets.presets import PRESETS
+from wholeframe.photos.signals import EMBEDDING_WIDTH
+from wholeframe.progress import Progress
+from wholeframe.training.dataset import Dataset, Request
+from wholeframe.training.networks import VALIDATION_SHARE, Feed, fit_aggregation, train_network
+from wholeframe.training.trainer import Trainer, process_rank, shuffled_batches
+
+PAPER_RATE = 0.05
+
+
+def _rate(request: Request) -> float:
+    if request.optimiser == "sgd":
+        return PAPER_RATE
+    if not request.frozen:
+        return 2e-5
+    return {"scene": 0.1, "aggregation": 1e-2, "aesthetic": 2e-3}.get(request.preset, 3e-3)
+
+
+def trainer_for(request: Request, folder: Path, use_gpu: bool, progress: Progress) -> Trainer:
+    device = best_device() if use_gpu and PRESETS[request.preset].pools else "cpu"
+    if process_rank()[1] > 1 and not distributed.is_initialized():
+        if device == "cuda":
+            torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+        distributed.init_process_group("nccl" if device == "cuda" else "gloo")
+    torch.manual_seed(request.seed)
+    folder.mkdir(parents=True, exist_ok=True)
+    rate, decay = request.learning_rate or _rate(request), 0.05 * PRESETS[request.preset].from_paper
+    return Trainer(request.epoch_count, rate, progress, request.optimiser, decay, device, request.seed, folder)
+
+
+def fit_head(request: Request, data: Dataset, trainer: Trainer) -> RetrainedHead:
+    model = RetrainedHead(request.preset)
+    rows, checked = data.split(data.training, VALIDATION_SHARE, request.seed)
+    if request.preset == "aggregation":
+        both = np.concatenate([rows, checked])
+        high = torch.tensor(data.high[both]).float()
+        fit_aggregation(trainer, model.head, *stored_tensors(data.evidence(both)), high, len(checked))
+        return model
+    embeddings, classes = torch.tensor(data.shipped.summaries[:, :EMBEDDING_WIDTH]).float(), torch.tensor(data.values)
+    trainer.fit(
+        "Scenes",
+        model.head,
+        lambda head, batch: F.cross_entropy(head(embeddings[batch]), classes[batch].long()),
+        lambda random: shuffled_batches(rows, request.batch_size or 32, random),
+        [checked] if len(checked) else [],
+    )
+    return model
+
+
+def fit_network(request: Request, data: Dataset, trainer: Trainer, features: Path) -> Network:
+    backend = cache(lambda: open_backend(trainer.device != "cpu", trainer.progress))
+    trainer.progress.step("Building the network")
+    network = Network(request.card, backend, trainer.device).start(trainer.progress)
+    train_network(network, data, request, trainer, Feed(network, data, features))
+    return network

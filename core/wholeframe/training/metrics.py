@@ -1,0 +1,77 @@
+"""How well a model agrees with labels that it was not trained on."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from wholeframe.photos.signals import SCENES, Verdict
+
+Metrics = dict[str, Any]
+TITLES = {"accuracy": "Accuracy", "f_measure": "F-measure", "auc": "AUC", "rank_correlation": "Rank correlation"}
+FEWEST_TO_TELL = 8
+
+
+def _number(value: Any) -> float | None:
+    return float(value) if np.isfinite(value) else None
+
+
+def classification(high: np.ndarray, predicted: np.ndarray) -> Metrics:
+    from sklearn.metrics import f1_score, roc_auc_score
+
+    return {
+        "accuracy": float(((predicted >= 0.5) == high).mean()),
+        "f_measure": float(f1_score(high, predicted >= 0.5, zero_division=0)),
+        "auc": float(roc_auc_score(high, predicted)) if high.any() and not high.all() else None,
+    }
+
+
+def aesthetic_metrics(values: np.ndarray, high: np.ndarray, verdicts: Sequence[Verdict]) -> Metrics:
+    from scipy.stats import spearmanr
+    from sklearn.metrics import roc_curve
+
+    if not len(values):
+        return {"photos": 0}
+    predicted = np.array([verdict.aesthetic for verdict in verdicts])
+    with warnings.catch_warnings(action="ignore"):  # a constant side gives NaN, reported as unknown
+        metrics = {"photos": len(values)} | classification(high, predicted)
+        metrics["rank_correlation"] = _number(spearmanr(values, predicted)[0])
+    if metrics["auc"] is not None:
+        curve = np.array(roc_curve(high, predicted)[:2])
+        metrics["roc"] = curve[:, np.unique(np.linspace(0, curve.shape[1] - 1, 100).astype(int))].round(4).tolist()
+    # The paper's Figure 8: each sub-network's accuracy, then the aggregate's, in each scene.
+    right = (np.array([[*verdict.subnets, verdict.aesthetic] for verdict in verdicts]) >= 0.5) == high[:, None]
+    scenes = np.array([np.argmax(verdict.scenes) for verdict in verdicts])
+    metrics["by_scene"] = {SCENES[code]: right[scenes == code].mean(0).round(4).tolist() for code in np.unique(scenes)}
+    return metrics
+
+
+def scene_metrics(classes: np.ndarray, verdicts: Sequence[Verdict]) -> Metrics:
+    from sklearn.metrics import f1_score
+
+    if not len(classes):
+        return {"photos": 0}
+    classes, predicted = classes.astype(int), np.array([np.argmax(verdict.scenes) for verdict in verdicts])
+    present = np.unique(classes)
+    return {
+        "photos": len(classes),
+        "accuracy": float((predicted == classes).mean()),
+        "f_measure": float(f1_score(classes, predicted, labels=present, average="macro", zero_division=0)),
+        "by_scene": {SCENES[code]: [float((predicted[classes == code] == code).mean())] for code in present},
+    }
+
+
+def pair_metrics(pairs: np.ndarray, verdicts: Sequence[Verdict]) -> Metrics:
+    agreed = [verdicts[winner].aesthetic > verdicts[loser].aesthetic for winner, loser in pairs]
+    return {"photos": len(pairs)} | ({"accuracy": float(np.mean(agreed))} if agreed else {})
+
+
+def conclusion(new: Metrics, current: Metrics) -> str:
+    measure = next((name for name in ("rank_correlation", "auc", "accuracy") if new.get(name) is not None), None)
+    if measure is None or current.get(measure) is None:
+        return "Too few photos could be held back to tell whether the new model is better."
+    figures = f"{TITLES[measure].lower().replace('auc', 'AUC')} {new[measure]:.2f} against {current[measure]:.2f}"
+    verdict = "better" if new[measure] > current[measure] + 0.01 else "no better"
+    doubt = f" Only {new['photos']} were held back, so this is rough." if new["photos"] < 3 * FEWEST_TO_TELL else ""
+    return f"The new model is {verdict} than the current one on held-back photos: {figures}.{doubt}"

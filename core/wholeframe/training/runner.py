@@ -1,0 +1,76 @@
+"""One training run, from a data set to a checked model in the run's folder. Runs in a child process."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from wholeframe.analysis.cards import WEIGHTS_FILE, Card
+from wholeframe.analysis.taste import Taste
+from wholeframe.photos.signals import Verdict
+from wholeframe.progress import Progress
+from wholeframe.training.dataset import Dataset, Request
+from wholeframe.training.metrics import Metrics, aesthetic_metrics, conclusion, pair_metrics, scene_metrics
+from wholeframe.training.taste import fit_taste
+
+
+def measure(request: Request, data: Dataset, rows: np.ndarray, verdicts: Sequence[Verdict]) -> Metrics:
+    if request.preset == "scene":
+        return scene_metrics(data.values[rows], verdicts)
+    if request.source == "choices":
+        return pair_metrics(_pairs_among(data, rows), verdicts)
+    return aesthetic_metrics(data.values[rows], data.high[rows], verdicts)
+
+
+def _pairs_among(data: Dataset, rows: np.ndarray) -> np.ndarray:
+    return np.searchsorted(rows, data.pairs[np.isin(data.pairs, rows).all(1)])
+
+
+def _train(request: Request, data: Dataset, folder: Path, use_gpu: bool, progress: Progress) -> list[Verdict]:
+    """Saves the weights, and returns the verdicts on the held-back photos."""
+    held, weights = np.flatnonzero(data.held_back), folder / WEIGHTS_FILE
+    if request.preset == "taste":
+
+        def fit(rows: np.ndarray, told: Progress) -> Taste:
+            values = None if request.source == "choices" else data.values[rows]
+            return fit_taste(data.evidence(rows), values, _pairs_among(data, rows), told)
+
+        fit(np.flatnonzero(~data.reserved & ~data.ambiguous), Progress()).save(weights)
+        return fit(data.training, progress).revise(data.evidence(held)) if len(held) else []
+
+    from wholeframe.training import fitting, networks
+
+    trainer = fitting.trainer_for(request, folder, use_gpu, progress)
+    if not request.card.needs_pixels:
+        head = fitting.fit_head(request, data, trainer)
+        head.save(weights)
+        return head.revise(data.evidence(held)) if len(held) else []
+    network = fitting.fit_network(request, data, trainer, folder / "features")
+    if not is_main_process():
+        return []
+    network.save(weights)
+    return networks.judge_rows(network, data, held, trainer)
+
+
+def is_main_process() -> bool:
+    return os.environ.get("RANK", "0") == "0"
+
+
+def run_training(request: Request, data: Dataset, folder: Path, use_gpu: bool, progress: Progress) -> Card:
+    verdicts = _train(request, data, folder, use_gpu, progress)
+    if not is_main_process():
+        return request.card
+    held = np.flatnonzero(data.held_back)
+    new = measure(request, data, held, verdicts)
+    current = measure(request, data, held, [data.current[row] for row in held])
+    card = replace(
+        request.card,
+        created=datetime.now().isoformat(timespec="seconds"),
+        labels=len(data.pairs) or len(data.values),
+        metrics={"new": new, "current": current, "conclusion": conclusion(new, current)},
+    )
+    card.save(folder)
+    return card

@@ -1,0 +1,95 @@
+"""Fits personal taste by ridge regression over stored features, and picks the pairs that teach the most."""
+
+from statistics import NormalDist
+
+import numpy as np
+from safetensors import safe_open
+
+from wholeframe.analysis.cards import Evidence
+from wholeframe.analysis.taste import Taste, taste_features
+from wholeframe.photos.signals import EMBEDDING_WIDTH
+from wholeframe.progress import Progress, Step
+from wholeframe_resources import HEADS
+
+HALF_TRUST_AT = 20  # labels; below it the shipped model has the larger say
+SPREAD = 1.3  # of the shipped model's logits over an ordinary shoot
+STRENGTHS = np.geomspace(10, 0.01, 13)
+TRIED_ON = 500  # labels used to choose the strength
+
+
+def _scales() -> np.ndarray:
+    """Gives each block of features its say: the shipped scores, the embedding and the layers' statistics."""
+    with safe_open(HEADS, "numpy") as heads:
+        deviation = heads.get_tensor("aesthetic.standardise.deviation")
+    embedding, statistics = np.split(deviation, [EMBEDDING_WIDTH])
+    whole = np.full(EMBEDDING_WIDTH, 1 / np.linalg.norm(embedding))
+    return np.concatenate([[0.12, 0.12], whole, 0.6 / statistics / len(statistics) ** 0.5]).astype(np.float32)
+
+
+def _strength(rows: np.ndarray, targets: np.ndarray, progress: Progress) -> float:
+    """By leave-one-out error, which ridge regression gives in closed form."""
+    step = -(-len(rows) // TRIED_ON)
+    rows, targets = rows[::step].astype(float), targets[::step]
+    variances, axes = np.linalg.eigh(rows @ rows.T + 1)  # the constant lets each fold find its own mean
+    errors = []
+    for number, strength in enumerate(STRENGTHS, 1):
+        kept = variances / (variances + strength)
+        residuals = targets - axes @ (kept * (axes.T @ targets))
+        errors.append(np.mean(np.square(residuals / (1 - np.square(axes) @ kept))))
+        point = {"stage": "Taste", "epoch": number, "loss": np.mean(residuals**2), "validation": errors[-1]}
+        progress.report(Step("Learning your taste", number, len(STRENGTHS), point))
+    return float(STRENGTHS[np.flatnonzero(np.array(errors) <= 1.01 * min(errors))[0]])
+
+
+def _ridge(rows: np.ndarray, targets: np.ndarray, strength: float) -> np.ndarray:
+    from scipy.linalg import solve
+
+    if len(rows) > rows.shape[1]:
+        return solve(rows.T @ rows + strength * np.eye(rows.shape[1]), rows.T @ targets, assume_a="pos")
+    return solve(rows @ rows.T + strength * np.eye(len(rows)), targets, assume_a="pos") @ rows
+
+
+def _normal_scores(values: np.ndarray) -> np.ndarray:
+    """So that only the order of the labels matters, not their scale."""
+    _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
+    scores = np.array([NormalDist().inv_cdf(share) for share in (counts.cumsum() - counts / 2) / len(values)])[level]
+    return (scores - scores.mean()) / scores.std()
+
+
+def fit_taste(evidence: Evidence, values: np.ndarray | None, pairs: np.ndarray, progress: Progress) -> Taste:
+    """From a value for each photo, or else from (winner, loser) pairs."""
+    features, scales = taste_features(evidence), _scales()
+    centre = features.mean(0)
+    rows = (features - centre) * scales
+    if values is None:
+        design, targets, count = rows[pairs[:, 0]] - rows[pairs[:, 1]], np.ones(len(pairs)), len(pairs) * 0.7
+        strength = 1.0
+    else:
+        design, targets, count = rows, _normal_scores(values), len(values)
+        strength = _strength(design, targets, progress)
+    weights = _ridge(design, targets, strength)
+    weights *= SPREAD / max(0.5, float((rows @ weights).std()))
+
+    trust = count**2 / (count**2 + HALF_TRUST_AT**2)
+    weights = trust * weights * scales
+    weights[0] += 1 - trust
+    return Taste(centre, weights, np.array([(1 - trust) * centre[0]]), np.array([1 - 0.7 * trust]))
+
+
+def most_telling_pair(
+    embeddings: np.ndarray, merit: np.ndarray, asked: list[tuple[int, int]], random: np.random.Generator
+) -> tuple[int, int]:
+    """Two photos that the model cannot rank, and that differ in a way that no earlier pair did."""
+    pairs = random.integers(len(merit), size=(400, 2))
+    seen = {frozenset(pair) for pair in asked}
+    fresh = np.array([first != second and frozenset((first, second)) not in seen for first, second in pairs])
+    differences = embeddings[pairs[:, 0]] - embeddings[pairs[:, 1]]
+    unknown = np.square(differences).sum(1)
+    if asked:
+        known = np.array([embeddings[first] - embeddings[second] for first, second in asked])
+        shared = differences @ known.T
+        unknown -= (shared @ np.linalg.inv(known @ known.T + 0.2 * np.eye(len(known))) * shared).sum(1)
+    shown = np.bincount(np.array(asked, int).ravel(), minlength=len(merit))[pairs].sum(1)
+    closeness = np.exp(-np.abs(merit[pairs[:, 0]] - merit[pairs[:, 1]]) / 30)
+    first, second = pairs[np.argmax(np.where(fresh, unknown * closeness / (1 + shown), -1))]
+    return int(first), int(second)
