@@ -1,6 +1,9 @@
 """Reads the label files of the public sets, one split at a time."""
 
 import csv
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +40,21 @@ def rated(photos: Path, name: str, split: str) -> list[Rated]:
         for row in _rows(photos / name / "labels.csv")
         if row["split"] == split
     ]
+
+
+def in_series(photos: Iterable[tuple[int, Rated]]) -> list[list[tuple[int, float]]]:
+    """Each series' frames, as their index and people's score."""
+    series = defaultdict(list)
+    for index, photo in photos:
+        if photo.series:
+            series[photo.series].append((index, photo.score))
+    return list(series.values())
+
+
+def decisive_pairs(photos: Iterable[tuple[int, Rated]]) -> list[tuple[int, int]]:
+    """(better, worse) frames of one series, whose scores differ by 0.1 or more."""
+    pairs = (pair for frames in in_series(photos) for pair in permutations(frames, 2))
+    return [(better, worse) for (better, high), (worse, low) in pairs if high - low >= 0.1]
 
 
 def best_crops(photos: Path, split: str) -> dict[str, Box]:

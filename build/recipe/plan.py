@@ -32,6 +32,9 @@ class Plan:
         bases = self._add_quality() + self._add_piles() + self._add_crops()
         self._add_edits(bases)
 
+    def series_pairs(self) -> list[tuple[int, int]]:
+        return datasets.decisive_pairs(self.rated)
+
     def _add(self, view: View, natural: bool = False) -> int:
         family = self._family.get(view.file, view.file)
         self.views.append(view)

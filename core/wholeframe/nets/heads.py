@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from wholeframe.nets.crop_head import CropHead
 from wholeframe.nets.mna import MnaCnn, SubNetwork, SummaryReader
 from wholeframe.nets.reducer import MAP_CHANNELS, MapReducer
-from wholeframe.nets.siglip import SUMMARY_WIDTH, WIDTH
-from wholeframe.photos.signals import POOL_SIZES, SCENES, Verdict
+from wholeframe.nets.siglip import WIDTH
+from wholeframe.photos.signals import POOL_SIZES, SCENES, SUMMARY_WIDTH, Verdict
 
 
 def save_weights(module: nn.Module, path: Path) -> None:

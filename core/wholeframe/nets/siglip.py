@@ -7,10 +7,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-GRAPH_VERSION = 0  # raise it with any change to forward(), so that compiled copies are rebuilt
-WIDTH = 768
-STATISTICS_LAYERS = (1, 3, 5, 7, 9)
-SUMMARY_WIDTH = WIDTH * (1 + 2 * len(STATISTICS_LAYERS))
+from wholeframe.photos.signals import EMBEDDING_WIDTH
+
+GRAPH_VERSION = 1  # raise it with any change to forward(), so that compiled copies are rebuilt
+WIDTH = EMBEDDING_WIDTH
+STATISTICS_LAYERS = (3, 9)
 MAP_LAYER = 7
 
 

@@ -1,0 +1,42 @@
+"""Trains the shipped heads: python -m recipe PHOTOS CACHE, with build/ on the Python path."""
+
+import warnings
+from pathlib import Path
+
+import torch
+import typer
+
+from recipe import prompts
+from recipe.aesthetic import train_aesthetic
+from recipe.cache import FeatureCache
+from recipe.crops import train_crops
+from recipe.plan import Plan
+from recipe.quality import train_quality
+from recipe.scenes import train_scenes
+from wholeframe.analysis.backends import Int8Backend
+from wholeframe.analysis.text import TextEncoder
+from wholeframe.nets.heads import Heads, save_weights
+from wholeframe_app.cli.console import console_progress
+from wholeframe_resources import HEADS
+
+
+def main(photos: Path, cache: Path, output: Path = HEADS, seed: int = 0) -> None:
+    warnings.simplefilter("ignore", FutureWarning)
+    torch.manual_seed(seed)
+    progress, plan, heads = console_progress(), Plan(photos, seed), Heads().requires_grad_(False)
+    features = FeatureCache(cache, photos, Int8Backend(progress))
+    heads.reducer = features.reducer(plan)
+    summaries, maps = features.features(plan.views, heads.reducer)
+    assert heads.aesthetic.standardise is not None
+    heads.aesthetic.standardise.fit(summaries[plan.natural])
+
+    encoder = TextEncoder(progress)
+    train_scenes(heads, plan, summaries, *prompts.scene_prompts(encoder))
+    train_quality(heads, plan, summaries, progress)
+    train_crops(heads, plan, maps, photos, progress)
+    train_aesthetic(heads, plan, summaries, maps, torch.tensor(prompts.aesthetic_direction(encoder)), progress)
+    save_weights(heads, output)
+
+
+if __name__ == "__main__":
+    typer.run(main)

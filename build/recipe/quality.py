@@ -1,0 +1,47 @@
+"""Trains the technical quality head on people's scores, and on made faults and styles."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from recipe.aesthetic import Batch, dealt
+from recipe.plan import Plan
+from recipe.views import FAULTS, STYLES
+from wholeframe.nets.heads import Heads
+from wholeframe.progress import Progress
+from wholeframe.training.trainer import Trainer
+
+EPOCHS, STEPS, RATE, DECAY = 25, 30, 1e-2, 0.1
+SERIES_WEIGHT, FAULT_WEIGHT, STYLE_WEIGHT, SOUND_WEIGHT = 0.03, 0.01, 0.5, 0.5
+SOUND = 0.6  # the least that a photo which someone chose to publish should get
+
+
+def train_quality(heads: Heads, plan: Plan, summaries: Tensor, progress: Progress, use: np.ndarray | None = None) -> None:
+    """`use` says which views to learn from; by default, all."""
+    standard, people = heads.aesthetic.standardise(summaries), torch.zeros(len(summaries))
+    for index, photo in plan.rated:
+        people[index] = photo.score
+    lessons = {
+        "rated": np.array([[index] for index, _ in plan.rated]),
+        # The rated set has few dark or soft-focus photos that are meant to be so. The curated pile has many.
+        "sound": np.array([[index] for index, curated in plan.piles if curated]),
+        "series": np.array(plan.series_pairs()),
+        "faults": np.concatenate([plan.pairs[kind] for kind in FAULTS]),
+        "styles": np.concatenate([plan.pairs[kind] for kind in STYLES]),
+    }
+    if use is not None:
+        lessons = {kind: rows[use[rows[:, 0]]] for kind, rows in lessons.items()}
+
+    def loss(head: nn.Module, batch: Batch) -> Tensor:
+        found = {kind: head(standard[rows.ravel()]).sigmoid().view(rows.shape) for kind, rows in batch.items()}
+        lead = {kind: values[:, 0] - values[:, -1] for kind, values in found.items()}
+        return (
+            F.mse_loss(found["rated"][:, 0], people[batch["rated"][:, 0]])
+            + SOUND_WEIGHT * F.relu(SOUND - found["sound"]).square().mean()
+            + SERIES_WEIGHT * F.softplus(-15 * lead["series"]).mean()
+            + FAULT_WEIGHT * F.softplus(15 * (0.1 - lead["faults"])).mean()
+            + STYLE_WEIGHT * lead["styles"].square().mean()
+        )
+
+    Trainer(EPOCHS, RATE, progress, weight_decay=DECAY).fit("Quality", heads.quality, loss, dealt(lessons, STEPS))
