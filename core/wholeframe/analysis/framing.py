@@ -39,7 +39,8 @@ class Picture(NamedTuple):
     rgb: bytes
     size: tuple[int, int]
     histogram: np.ndarray | None = None
-    true_scale: float | None = None  # below 1 where only a smaller preview of a RAW could be had
+    decoded_size: tuple[int, int] = (0, 0)  # of the whole upright photo that this is part of
+    true_scale: float = 1.0  # below 1 where only a smaller preview of a RAW could be had
 
 
 def patch_grid(width: int, height: int) -> tuple[int, int]:

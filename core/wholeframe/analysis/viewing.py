@@ -2,6 +2,7 @@
 
 import math
 from collections import OrderedDict
+from importlib import import_module
 from pathlib import Path
 
 import cv2
@@ -11,12 +12,17 @@ from PIL import Image
 from wholeframe.analysis.framing import Picture, PictureRequest
 from wholeframe.analysis.inspection import DETAIL_SIDE, save_thumbnail
 from wholeframe.photos.decoding import decode, load
-from wholeframe.photos.geometry import WHOLE, Box
+from wholeframe.photos.geometry import WHOLE, Box, upright_size
 from wholeframe.photos.pixels import THUMBNAIL_SIDE, Decoded
 
 KEPT_BYTES = 420_000_000  # of full-size decodes, so that panning four 24 MP frames in step decodes none twice
 CLOSE_UP_SIDE = 200
 _kept: OrderedDict[tuple, Decoded] = OrderedDict()
+
+
+def warm_up() -> None:
+    """Importing this module is the work, done before the first photo is asked for."""
+    import_module("wholeframe.photos.survey")
 
 
 def thumbnail(files: list[str], target: Path) -> bytes:
@@ -54,7 +60,7 @@ def picture(files: list[str], stamp: int, request: PictureRequest) -> Picture:
             pixels[clean.max(2) <= 1] = 40, 90, 255
         image = Image.fromarray(pixels)
     scale = max(decoded.image.size) / max(decoded.size)
-    return Picture(image.tobytes(), image.size, histogram, None if request.long_side else scale)
+    return Picture(image.tobytes(), image.size, histogram, upright_size(decoded.image.size, decoded.orientation), scale)
 
 
 def close_ups(files: list[str], boxes: list[Box]) -> list[Picture]:

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from wholeframe.errors import WrongCall
-from wholeframe.photos.geometry import centred
+from wholeframe.photos.geometry import Box, centred
 from wholeframe.photos.signals import Face
 
 SHAPES = ("free", "original", "1:1", "4:5", "3:2", "2:3", "16:9", "9:16")
 SMALLEST_SIDE = 0.45  # of the largest window of a shape
+SMALLEST_DRAG = 0.05
 DISTINCT_BELOW = 0.7  # overlap
 
 
@@ -75,3 +76,19 @@ def distinct_best(boxes: np.ndarray, merit: np.ndarray, count: int) -> list[int]
         chosen.append(int(np.where(free, merit, -np.inf).argmax()))
         free &= overlap(boxes, boxes[chosen[-1]]) < DISTINCT_BELOW
     return chosen
+
+
+def dragged(box: Box, edges: tuple[int, int], moved: tuple[float, float], keep_shape: bool) -> Box:
+    """`edges` is -1 or 1 for each axis whose low or high edge is held, or (0, 0) to move the whole box."""
+    low, high, held, by = np.array(box[:2]), np.array(box[2:]), np.array(edges), np.array(moved)
+    size = high - low
+    if not held.any():
+        low = (low + by).clip(0, 1 - size)
+    else:
+        share = (1 - held) / 2  # of the size that lies before the point that stays put
+        fixed = low + share * size
+        room = np.where(held == 0, 2 * np.minimum(fixed, 1 - fixed), np.where(held > 0, 1 - fixed, fixed))
+        wanted = np.maximum(size + held * by, SMALLEST_DRAG)
+        size = size * min((wanted / size)[held != 0].max(), (room / size).min()) if keep_shape else np.minimum(wanted, room)
+        low = fixed - share * size
+    return Box(*np.concatenate([low, low + size]).clip(0, 1).tolist())

@@ -30,11 +30,17 @@ class Database:
             max_overflow=-1,
         )
         event.listen(self._engine, "connect", lambda raw, _: raw.execute("PRAGMA foreign_keys = ON"))
+        self._watcher = sqlite3.connect(path, check_same_thread=False)
         if self._revision() != REVISION:
             self._migrate()
 
     def close(self) -> None:
+        self._watcher.close()
         self._engine.dispose()
+
+    def change_count(self) -> int:
+        """Differs from its last value if anything was committed since."""
+        return self._watcher.execute("PRAGMA data_version").fetchone()[0]
 
     @contextmanager
     def read(self) -> Iterator[Connection]:

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from wholeframe.analysis import comparison, crops
+from wholeframe.analysis.cards import Card
 from wholeframe.analysis.crops import Advice, Crop
 from wholeframe.analysis.framing import whole_frame
 from wholeframe.analysis.windows import parse_shape
@@ -17,6 +18,10 @@ from wholeframe.nets.presets import PRESETS
 from wholeframe.photos.geometry import Box
 from wholeframe.progress import Progress
 from wholeframe.workers import Urgency
+
+
+def fixed_input_models(library: Library) -> list[Card]:
+    return [card for card in library.models.all() if card.needs_pixels and PRESETS[card.preset].framing != "whole"]
 
 
 class Study:
@@ -58,16 +63,15 @@ class Study:
             self.image, lambda images: self._aesthetics(images, progress), target, self.photo.faces, progress
         )
 
-    def compare(self, progress: Progress, with_baselines: bool = True) -> list[comparison.Version]:
+    def compare(self, progress: Progress, with_baselines: bool) -> list[comparison.Version]:
         images, library = comparison.transformed(self.image), self._library
         if self.photo.crop:
             images[comparison.ACCEPTED] = crops.cut(self.image, self.photo.crop)
         verdicts = self._judge.assess([*images.values()], library.model(library.card, progress))
         baselines = {}
-        for card in library.models.all() if with_baselines else ():
-            if card.needs_pixels and PRESETS[card.preset].framing != "whole" and card.id != library.card.id:
-                progress.step(f"Scoring with “{card.name}”")
-                baselines[card.name] = self._judge.assess([*images.values()], library.model(card, progress))
+        for card in fixed_input_models(library) if with_baselines else ():
+            progress.step(f"Scoring with “{card.name}”")
+            baselines[card.name] = self._judge.assess([*images.values()], library.model(card, progress))
         return [
             comparison.Version(
                 name,

@@ -105,18 +105,20 @@ def sorted_rows(sheet: Sheet, sort: str, reverse: bool = False) -> np.ndarray:
     return order[np.argsort(key[order], kind="stable")]
 
 
-def matching_rows(sheet: Sheet, view: View) -> np.ndarray:
-    """Every photo that the view lets through, whether or not a stack hides it."""
+def ordered_rows(sheet: Sheet, view: View) -> np.ndarray:
     if view.only is None:
-        order = sorted_rows(sheet, view.sort, view.reverse)
-    else:
-        order = np.array([sheet.row_of[photo_id] for photo_id in view.only if photo_id in sheet.row_of], int)
+        return sorted_rows(sheet, view.sort, view.reverse)
+    return np.array([sheet.row_of[photo_id] for photo_id in view.only if photo_id in sheet.row_of], int)
+
+
+def matching_rows(sheet: Sheet, view: View, order: np.ndarray) -> np.ndarray:
+    """Every photo that the view lets through, whether or not a stack hides it."""
     return order[passing(sheet, view.chosen)[order]]
 
 
-def arrange(sheet: Sheet, view: View) -> tuple[np.ndarray, np.ndarray]:
+def arrange(sheet: Sheet, view: View, order: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows to show, and for each the size of the closed stack it tops, 0 in an open stack, else 1."""
-    rows = matching_rows(sheet, view)
+    rows = matching_rows(sheet, view, order)
     if not view.stacked or view.only is not None:
         return rows, np.ones(len(rows), int)
     burst = sheet["burst"][rows]
@@ -127,7 +129,7 @@ def arrange(sheet: Sheet, view: View) -> tuple[np.ndarray, np.ndarray]:
     opened = [sheet.row_of[photo_id] for photo_id in view.opened if photo_id in sheet.row_of]
     is_open = np.isin(burst, sheet["burst"][opened]) & (sizes > 1)
     place = np.zeros(len(sheet), int)
-    place[burst[on_top]] = np.flatnonzero(on_top)
+    place[burst[::-1]] = np.arange(len(rows))[::-1]  # a stack stands where its first photo would
     shown = np.flatnonzero(on_top | is_open)
     within = np.where(is_open, sheet["time_rank" if view.sort in ("taken", "name") else "burst_rank"][rows], 0)
     shown = shown[np.argsort(place[burst[shown]] * (len(sheet) + 1) + within[shown], kind="stable")]

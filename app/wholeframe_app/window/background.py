@@ -1,0 +1,113 @@
+"""Keeps the open album up to date behind the user's back: loads it, rescans it and scores it."""
+
+import gc
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+
+from wholeframe import paths
+from wholeframe.analysis.downloads import face_models
+from wholeframe.catalog.records import Album
+from wholeframe.jobs import remote
+from wholeframe.jobs.importing import rescan
+from wholeframe.jobs.scoring import Scoring
+from wholeframe.library.sheet import Sheet
+from wholeframe_app.window.tasks import Latest, Task
+from wholeframe_app.window.workspace import Workspace
+
+
+class AlbumKeeper(QObject):
+    started = Signal(object)  # the task
+    loaded = Signal()
+    settled = Signal(bool)  # the order may be out of date; with whether the user asked for a new one
+
+    def __init__(self, space: Workspace) -> None:
+        super().__init__(space)
+        self._space, self._library = space, space.library
+        self.album: Album | None = None
+        self.scoring, self._marks_seen = False, 0
+        self.job, self._side_job = Latest(self), Latest(self)
+        self._watcher, self._models_changed = QFileSystemWatcher([str(paths.downloads())], self), QTimer(self)
+        self._models_changed.setSingleShot(True)
+        self._watcher.directoryChanged.connect(lambda: self._models_changed.start(1500))
+        self._models_changed.timeout.connect(self._check_faces)
+
+    def warm_up(self) -> None:
+        for pool in (self._space.images.workers, self._library.decoders):
+            for _ in range(pool.size):
+                pool.submit(remote.warm_up)
+
+    def open(self, album: Album | None, announce: bool) -> None:
+        self.job.cancel()
+        self._side_job.cancel()
+        self.album, space = album, self._space
+        space.touched, space.view.only, space.view.opened = False, None, set()
+        space.take_sheet(Sheet(), len(space.edits))
+        self.refresh(announce)
+
+    def refresh(self, announce: bool = False, resort: bool = False) -> None:
+        if album := self.album:
+            self._space.images.thumbnails.forget_failures()
+            self._space.images.pictures.forget_failures()
+            self.started.emit(self.job.start(lambda task: self._keep(task, album, announce, resort)))
+
+    def reload(self) -> None:
+        """Pick up what was changed in the catalog, by a sync or by the command line."""
+        if album := self.album:
+            self._side_job.start(lambda task: self._load(task, album))
+
+    def reload_if_changed(self) -> None:
+        seen, self._marks_seen = self._marks_seen, self._library.database.change_count()
+        if seen and seen != self._marks_seen and not self.job.running:
+            self.reload()
+
+    def _check_faces(self) -> None:
+        if self.job.running:
+            self._models_changed.start(5000)
+        elif any(photo.analysed and photo.face_count is None for photo in self._space.sheet.photos):
+            self._side_job.start(lambda task: face_models(), lambda found: found and self.refresh())
+
+    def _load(self, task: Task, album: Album) -> Sheet:
+        edits_seen = len(self._space.edits)
+        sheet = self._library.sheet(self._library.catalog.album_ids(album.id), album)
+        gc.freeze()  # or each full collection would walk every photo, with the window stopped
+        task.post(self._space.take_sheet, sheet, edits_seen)
+        return sheet
+
+    def fetch(self, task: Task, ids: Sequence[int]) -> None:
+        """From a job's thread: show these photos as the catalog now has them."""
+        edits_seen, embeddings = len(self._space.edits), self._library.catalog.summaries(ids, embedding_only=True)
+        task.post(self._space.take_photos, self._library.photos(ids), edits_seen, embeddings)
+
+    def _keep(self, task: Task, album: Album, announce: bool, resort: bool) -> None:
+        self.scoring = True
+        sheet, next_load = self._load(task, album), 0.0
+        task.post(self.loaded.emit)
+
+        def show_new_photos() -> None:
+            nonlocal next_load
+            if (now := time.monotonic()) > next_load:
+                self._load(task, album)
+                next_load = time.monotonic() + max(1, 8 * (time.monotonic() - now))
+
+        found = rescan(self._library, album, task.progress, show_new_photos)
+        if found.changed or next_load:
+            sheet = self._load(task, album)
+            task.post(self.settled.emit, False)
+        if announce and found.skipped:
+            task.progress.notice(found.skipped_text)
+        if found.problems:
+            lines = [f"{Path(path).name}: {reason}" for path, reason in found.problems.items()]
+            task.progress.notice(f"Could not be read: {'; '.join(lines[:3])}{' and more' * (len(lines) > 3)}.")
+
+        space = self._space
+        scoring = Scoring(self._library, task.progress, None, lambda ids: self.fetch(task, ids), lambda: space.on_screen)
+        if scoring.run([photo.id for photo in sheet.photos]):
+            self._load(task, album)
+        task.post(self._finish, resort)
+
+    def _finish(self, resort: bool) -> None:
+        self.scoring = False
+        self.settled.emit(resort)

@@ -1,0 +1,211 @@
+"""Puts the views together, and switches between them."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+
+from wholeframe.analysis.cards import Card
+from wholeframe.catalog.records import Album
+from wholeframe.jobs.importing import create_album
+from wholeframe.library.library import Library
+from wholeframe.photos.signals import Face
+from wholeframe_app.window import memory
+from wholeframe_app.window.albums import AlbumList
+from wholeframe_app.window.background import AlbumKeeper
+from wholeframe_app.window.commands import files, suggestions, views
+from wholeframe_app.window.composition_view import CompositionView
+from wholeframe_app.window.crop_view import CropView
+from wholeframe_app.window.grid import Filmstrip, Grid
+from wholeframe_app.window.menus import build_actions, refresh_actions
+from wholeframe_app.window.panel import Panel
+from wholeframe_app.window.status import Banners, StatusBar
+from wholeframe_app.window.tasks import Task
+from wholeframe_app.window.toolbar import Toolbar
+from wholeframe_app.window.viewer import Viewer
+from wholeframe_app.window.widgets import STRETCH, button, column, holding, label, message, row
+from wholeframe_app.window.workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, library: Library) -> None:
+        super().__init__()
+        self.library, self.mode, self.panels_shown, self.suggesting = library, "grid", True, False
+        self.memory = QSettings(str(library.home / "window.ini"), QSettings.Format.IniFormat)
+        self.space = space = Workspace(self, library)
+        self.keeper, self._told = AlbumKeeper(space), set[str]()
+        self.grid, self.viewer, self.filmstrip = Grid(space), Viewer(space), Filmstrip(space)
+        self.crop_view, self.composition_view = CropView(space), CompositionView(space)
+        self.albums, self.panel = AlbumList(library.albums), Panel(space)
+        self.banners, self.status = Banners(), StatusBar(space)
+        self.actions_by_title = actions = build_actions(self)
+        self.toolbar = Toolbar(space, [actions[mode.title()] for mode in views.MODES], [actions["Suggest picks…"], actions["Export…"]])
+        self._assemble()
+        self._connect()
+        self.open_album(self.albums.refill(memory.restore(self)))
+        QTimer.singleShot(0, self, self.keeper.warm_up)
+
+    def _assemble(self) -> None:
+        self.setWindowTitle("Wholeframe")
+        self.setAcceptDrops(True)
+        self.addToolBar(self.toolbar)
+        self.setStatusBar(self.status)
+        self.menuBar().insertMenu(self.menuBar().actions()[4], self.toolbar.filter_menu)
+        self.albums.addActions([self.actions_by_title[title] for title in ("Rename the album", "Remove the album…")])
+        self.invitation = label(style="title")
+        lines = self.invitation, label("Photos are read where they are, never changed, and never leave this computer.", "faint")
+        choose = button("Choose a folder…", lambda: files.import_folder(self), "primary")
+        self._welcome = holding(column(STRETCH, *(row(STRETCH, part, STRETCH) for part in (*lines, choose)), STRETCH))
+        self.pages = QStackedWidget()
+        for page in (self._welcome, self.grid, self.viewer, self.crop_view, self.composition_view):
+            self.pages.addWidget(page)
+        self._sidebar = holding(column(label("ALBUMS", "heading"), self.albums, margin=8), "side")
+        self._sidebar.setFixedWidth(160)
+        middle = row(self._sidebar, self.pages, self.panel)
+        whole = column(middle, self.filmstrip, self.banners)  # banners below, so that they move no photo
+        whole.setStretch(0, 1)
+        for layout in (middle, whole):
+            layout.setSpacing(0)
+        self.setCentralWidget(holding(whole))
+
+    def _connect(self) -> None:
+        self.albums.chosen.connect(self.open_album)
+        self.keeper.started.connect(self._watch_scoring)
+        self.keeper.settled.connect(self._offer_new_order)
+        self.space.arranged.connect(self.refresh)
+        self.space.sorted.connect(lambda: self.banners.drop("order"))
+        self.viewer.histogram_changed.connect(self.panel.histogram.show_counts)
+        self.viewer.looked.connect(self.refresh)
+        self.panel.faces.chosen.connect(self._zoom_to_face)
+        self.toolbar.size_slider.valueChanged.connect(self.grid.set_tile_width)
+        self.toolbar.search.returnPressed.connect(lambda: suggestions.search(self))
+        for tiles in (self.grid, self.filmstrip):
+            tiles.activated.connect(lambda: self.enter("loupe"))
+            tiles.menu_wanted.connect(self.menuBar().actions()[2].menu().popup)  # type: ignore[union-attr]
+
+    def refresh(self) -> None:
+        pages: dict[str, QWidget] = {"grid": self.grid, "crop": self.crop_view, "composition": self.composition_view}
+        page = pages.get(self.mode, self.viewer) if len(self.space.sheet) else self._welcome
+        if page is not self.pages.currentWidget():
+            self.pages.setCurrentWidget(page)
+            page.setFocus()
+        waiting = self.keeper.album and ("Reading the folder…" if self.keeper.job.running else "No photos were found here")
+        self.invitation.setText(waiting or "Drop a folder of photos here")
+        self._sidebar.setVisible(self.panels_shown and page in (self.grid, self._welcome) and self.albums.count() > 0)
+        self.panel.setVisible(self.panels_shown and page in (self.grid, self.viewer))
+        self.panel.histogram.setVisible(page is self.viewer)
+        self.filmstrip.setVisible(page not in (self.grid, self._welcome))
+        self.toolbar.setVisible(page is not self._welcome)
+        refresh_actions(self)
+
+    def enter(self, mode: str) -> None:
+        self.mode = mode
+        self.space.touched |= mode != "grid"
+        self.refresh()
+        if self.pages.currentWidget() is self.viewer:
+            self.viewer.enter(mode)
+        self.pages.currentWidget().setFocus()
+
+    def show_viewer(self) -> None:
+        if self.viewer.isVisible():
+            self.viewer.redraw()
+        else:
+            self.enter("loupe")
+
+    def _zoom_to_face(self, face: Face) -> None:
+        look = self.viewer.look
+        look.zoomed, look.centre = True, ((face.box.left + face.box.right) / 2, (face.box.top + face.box.bottom) / 2)
+        self.show_viewer()
+
+    def step(self, by: int) -> None:
+        (self.viewer if self.viewer.isVisible() else self.space).step(by)
+
+    def show_only(self, ids: list[int] | None, text: str = "", suggested: bool = False, **choices: Callable[[], object]) -> None:
+        """Show these photos in this order, under a banner; or, for None, all of them again."""
+        self.suggesting = suggested
+        self.space.sort(only=ids, **({"chosen": {}} if suggested else {}))
+        if ids is None:
+            self.banners.drop("only")
+            self.toolbar.search.clear()
+        else:
+            self.banners.tell("only", text, **choices, Show_all_photos=lambda: self.show_only(None))
+            self.enter("grid")
+
+    def import_paths(self, paths: list[Path]) -> None:
+        if paths:
+            self.space.view.chosen = {}
+            self.open_album(self.albums.refill(create_album(self.library, paths).id), announce=True)
+
+    def open_album(self, album: Album | None, announce: bool = False) -> None:
+        self.mode, self.suggesting = "grid", False
+        for kind in list(self.banners.shown):
+            self.banners.drop(kind)
+        self.keeper.open(album, announce)
+        self.refresh()
+
+    def use_model(self, card: Card) -> None:
+        self.library.activate(card)
+        self.space.touched = False
+        self.keeper.refresh(resort=True)
+
+    def run(self, work: Callable[[Task], Any], done: Callable[[Any], object]) -> Task:
+        """A job with its progress and a Cancel button in the status bar."""
+        task = Task(self, work)
+        task.done.connect(done)
+        task.noticed.connect(self._notice)
+        task.failed.connect(lambda text: message(self, "Wholeframe", text))
+        self.status.follow(task)
+        return task
+
+    def _notice(self, text: str) -> None:
+        if text not in self._told:
+            self._told.add(text)
+            self.banners.tell(text[:10], text)  # a run of like notices shares one banner
+
+    def _watch_scoring(self, task: Task) -> None:
+        self.banners.drop("scoring")
+        self.status.follow(task, pausable=True)
+        task.noticed.connect(self._notice)
+        task.failed.connect(lambda text: self.banners.tell("scoring", text, Try_again=self.keeper.refresh, Later=lambda: None))
+        task.ended.connect(self.refresh)
+
+    def _offer_new_order(self, asked_for: bool) -> None:
+        """Photos move by themselves only when nobody is looking at or pointing to one."""
+        if asked_for or not (self.space.touched or self.grid.in_use):
+            self.space.sort()
+        elif not self.space.is_sorted and not self.keeper.scoring:
+            self.banners.tell("order", "Scoring is done. The photos have kept their places.", Sort_again=self.space.sort, Later=lambda: None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:  # not a shortcut, so that a field being edited gets it first
+            if self.mode == "grid" and self.space.view.only is not None:
+                self.show_only(None)
+            self.enter("grid")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.source() is None and any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # on a move, the sender would delete the originals
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.import_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.isVisible():
+            self.keeper.reload_if_changed()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        memory.save(self)
+        tasks = self.findChildren(Task)
+        for task in tasks:
+            task.cancel()
+        self.space.images.close()
+        self.library.decoders.close()
+        for task in tasks:
+            task.wait(3)
+        self.library.close()

@@ -1,0 +1,46 @@
+"""Turns the declared commands into actions and menus."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from wholeframe_app.window.commands import about, files, marks, suggestions, views  # noqa: F401 (they register)
+from wholeframe_app.window.commands.registry import COMMANDS, MENUS, Command
+
+if TYPE_CHECKING:
+    from wholeframe_app.window.main_window import MainWindow
+
+
+def build_actions(window: "MainWindow") -> dict[str, QAction]:
+    """By title."""
+    menus: dict[str, QMenu] = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}
+    actions = {}
+
+    def run(declared: Command) -> None:
+        declared.run(window)
+        window.refresh()
+
+    for declared in COMMANDS:
+        action = actions[declared.title] = QAction(declared.title, window, checkable=declared.checked is not None)
+        action.setShortcuts([QKeySequence(key) for key in declared.keys])
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip((declared.run.__doc__ or declared.title) + f" ({shortcut})" * bool(shortcut))
+        action.triggered.connect(lambda _=False, declared=declared: run(declared))
+        window.addAction(action)
+        if declared.menu:
+            parent, _, title = declared.menu.partition("/")
+            if declared.menu not in menus:
+                menus[declared.menu] = menus[parent].addMenu(title)
+            if declared.starts_group:
+                menus[declared.menu].addSeparator()
+            menus[declared.menu].addAction(action)
+    return actions
+
+
+def refresh_actions(window: "MainWindow") -> None:
+    for declared in COMMANDS:
+        action = window.actions_by_title[declared.title]
+        action.setEnabled(not declared.needs_photos or len(window.space.sheet) > 0)
+        if declared.checked:
+            action.setChecked(declared.checked(window))

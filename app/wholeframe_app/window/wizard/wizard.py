@@ -1,0 +1,37 @@
+"""The wizard itself. It is not modal, so culling goes on beside it."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget, QWizard
+
+from wholeframe.analysis.cards import Card
+from wholeframe.jobs import training
+from wholeframe_app.window.tasks import Task
+from wholeframe_app.window.wizard.labels import PairsPage, ReviewPage
+from wholeframe_app.window.wizard.outcome import NamePage, ResultsPage, TrainingPage
+from wholeframe_app.window.wizard.page import Draft
+from wholeframe_app.window.wizard.questions import SettingsPage, SourcePage, WhatPage
+from wholeframe_app.window.workspace import Workspace
+
+
+class TrainingWizard(QWizard):
+    def __init__(self, parent: QWidget, space: Workspace, use_model: Callable[[Card], None]) -> None:
+        super().__init__(parent)
+        self.draft, self._use_model = Draft(space), use_model
+        self.setWindowTitle("Train a model")
+        self.setWizardStyle(QWizard.WizardStyle.ClassicStyle)
+        self.setOption(QWizard.WizardOption.NoBackButtonOnStartPage)
+        self._naming = NamePage(self.draft)
+        for page in (WhatPage, SourcePage, PairsPage, ReviewPage, SettingsPage, TrainingPage, ResultsPage):
+            self.addPage(page(self.draft))  # in the order of PageId
+        self.addPage(self._naming)
+        self.resize(860, 580)
+
+    def done(self, result: int) -> None:
+        for task in self.findChildren(Task):
+            task.cancel()
+        if result and self.validateCurrentPage() and self.draft.trained:
+            card = training.keep(self.draft.space.library, self.draft.trained[1], self._naming.name.text())
+            if self._naming.activate.isChecked():
+                self._use_model(card)
+        super().done(result)

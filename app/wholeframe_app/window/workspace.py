@@ -1,0 +1,143 @@
+"""What every view shows: the open album's photos, their order, the selection, and the marks given."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from wholeframe.catalog.catalog import Changes
+from wholeframe.catalog.records import Photo
+from wholeframe.library.browsing import View, arrange, ordered_rows
+from wholeframe.library.library import Library
+from wholeframe.library.marking import History
+from wholeframe.library.sheet import Sheet
+from wholeframe_app.window.images import Images
+
+
+class Workspace(QObject):
+    """A row indexes the sheet; a position indexes `shown`. The order changes only in sort()."""
+
+    arranged = Signal()
+    sorted = Signal()
+    updated = Signal()
+    moved = Signal()  # the current photo or the selection
+
+    def __init__(self, owner: QObject, library: Library) -> None:
+        super().__init__(owner)
+        self.library, self.images, self.history = library, Images(self, library), History(library.catalog)
+        self.sheet, self.view = Sheet(), View()
+        self._order = self.shown = self.stack_sizes = self._positions = np.zeros(0, int)
+        self.selected = np.zeros(0, bool)
+        self.current: int | None = None
+        self.touched = False  # whether the user has begun to work in the present order
+        self.on_screen: list[int] = []  # ids, for the scorer to take first
+        self.edits: list[Changes] = []
+
+    @property
+    def photo(self) -> Photo | None:
+        return None if self.current is None else self.sheet.photos[self.current]
+
+    @property
+    def position(self) -> int:
+        """-1 where the current photo is not shown."""
+        return -1 if self.current is None else int(self._positions[self.current])
+
+    def selected_rows(self) -> list[int]:
+        return self.shown[self.selected[self.shown]].tolist()
+
+    def photos(self, rows: Sequence[int]) -> list[Photo]:
+        return [self.sheet.photos[row] for row in rows]
+
+    def take_sheet(self, sheet: Sheet, edits_seen: int) -> None:
+        """Photos already here keep their places. `edits_seen` is how many edits were made before it was read."""
+        rows = np.array([sheet.row_of.get(photo.id, -1) for photo in self.sheet.photos], int)
+        kept = rows[self._order][rows[self._order] >= 0]
+        self.selected = np.isin(np.arange(len(sheet)), rows[self.selected])
+        self.current = sheet.row_of.get(self.photo.id) if self.photo else None
+        self.sheet, self._positions = sheet, np.full(len(sheet), -1)
+        self._apply(*self.edits[edits_seen:])
+        fresh = ordered_rows(sheet, self.view)
+        self._order = np.concatenate([kept, fresh[~np.isin(fresh, kept)]])
+        self.rearrange()
+
+    def take_photos(self, photos: list[Photo], edits_seen: int, embeddings: np.ndarray | None = None) -> None:
+        for index, photo in enumerate(photos):
+            if embeddings is not None and photo.id in self.sheet.row_of:
+                self.sheet.embeddings[self.sheet.row_of[photo.id]] = embeddings[index]
+        self.sheet.update(photos)
+        self._apply(*self.edits[edits_seen:])
+        self.updated.emit()
+
+    def sort(self, **view_changes: Any) -> None:
+        self.view = replace(self.view, **view_changes)
+        self._order = ordered_rows(self.sheet, self.view)
+        if not self.touched or view_changes.get("only"):
+            self.current = None  # start at the top, rather than follow a photo that nobody chose
+            self._positions[:] = -1
+        self.rearrange()
+        self.sorted.emit()
+
+    @property
+    def is_sorted(self) -> bool:
+        rows, sizes = arrange(self.sheet, self.view, ordered_rows(self.sheet, self.view))
+        return np.array_equal(rows, self.shown) and np.array_equal(sizes, self.stack_sizes)
+
+    def rearrange(self, **view_changes: Any) -> None:
+        self.view, place = replace(self.view, **view_changes), self.position
+        self.shown, self.stack_sizes = arrange(self.sheet, self.view, self._order)
+        self._positions = np.full(len(self.sheet), -1)
+        self._positions[self.shown] = np.arange(len(self.shown))
+        self.selected &= self._positions >= 0
+        if self.position < 0:
+            burst = self.sheet["burst"]
+            tops = [] if self.current is None else self.shown[(burst[self.shown] == burst[self.current]) & (self.stack_sizes > 1)]
+            near = [*tops, *self.shown[min(max(place, 0), len(self.shown) - 1) :][:1]]
+            self.current = int(near[0]) if near else None
+            self.selected = np.arange(len(self.sheet)) == self.current
+        self.arranged.emit()
+        self.moved.emit()
+
+    def select(self, current: int, rows: Sequence[int] | np.ndarray | None = None) -> None:
+        self.current, self.touched = int(current), True
+        self.selected[:] = False
+        self.selected[[current] if rows is None else rows] = True
+        self.moved.emit()
+
+    def step(self, by: int) -> None:
+        if len(self.shown):
+            self.select(self.shown[min(max(self.position + by, 0), len(self.shown) - 1)])
+
+    def reveal(self, row: int) -> None:
+        if self._positions[row] < 0 and self.sheet["burst_size"][row] > 1:
+            self.rearrange(opened=self.view.opened | {self.sheet.photos[row].id})
+        if self._positions[row] >= 0:
+            self.select(row)
+
+    def toggle_stack(self) -> None:
+        if self.current is not None:
+            ids = {photo.id for photo in self.photos(self.sheet.burst_rows(self.current))}
+            self.touched = True
+            self.rearrange(opened=self.view.opened - ids if ids & self.view.opened else self.view.opened | ids)
+
+    def _apply(self, *edits: Changes) -> None:
+        sheet = self.sheet
+        for changes in edits:
+            here = ((sheet.row_of[n], values) for n, values in changes.items() if n in sheet.row_of)
+            sheet.update([sheet.photos[row]._replace(**values) for row, values in here])
+
+    def show_edit(self, changes: Changes) -> None:
+        """Show changes that are already committed."""
+        self.edits.append(changes)
+        self._apply(changes)
+        self.touched = True
+        restacked = any("stack" in values for values in changes.values())
+        if restacked:
+            self.sheet.grouping = self.sheet.regrouped()
+        if restacked or self.view.chosen:
+            self.rearrange()
+        self.updated.emit()
+
+    def mark(self, title: str, rows: Sequence[int], **marks: Any) -> None:
+        self.show_edit(self.history.mark(title, self.photos(rows), **marks))
