@@ -22,6 +22,8 @@ class _LateHandler(RotatingFileHandler):
 
 
 def start_logging() -> None:
-    handler = _LateHandler("wholeframe.log", maxBytes=10**6, backupCount=2, encoding="utf-8", delay=True, errors="replace")
+    handler = _LateHandler(
+        "wholeframe.log", maxBytes=10**6, backupCount=2, encoding="utf-8", delay=True, errors="replace"
+    )
     logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.captureWarnings(True)

@@ -11,17 +11,17 @@ from torch.nn import functional as F
 from recipe.baseline import linear_aesthetic
 from recipe.plan import Plan
 from wholeframe.nets.heads import Heads
-from wholeframe.photos.signals import POOL_SIZES
 from wholeframe.progress import Progress
+from wholeframe.signals import POOL_SIZES
 from wholeframe.training.trainer import Trainer
 
 SPREAD = 1.3  # of the logits over ordinary photos
-EPOCHS, STEPS, RATE, DECAY = 16, 60, 1e-2, 0.1
-ANCHOR_WEIGHT = 2.0
+EPOCHS, STEPS, RATE, DECAY = 18, 60, 1e-2, 0.1
+ANCHOR_WEIGHT = 1.5
 # By kind of pair: its weight, and the lead in logits that the better view should have.
 PREFERENCES = {
     "stretch": (3.0, 0.7),
-    "votes": (0.5, 0.0),
+    "votes": (0.3, 0.0),
     "chosen crop": (0.1, 0.0),
     "cut": (0.3, 0.3),
     "series": (0.3, 0.2),
@@ -71,7 +71,8 @@ def train_aesthetic(
     heads: Heads, plan: Plan, summaries: Tensor, maps: list[Tensor], direction: Tensor, progress: Progress
 ) -> None:
     network, held = heads.aesthetic, np.array(plan.held_back)
-    standard, scenes = network.standardise(summaries), heads.scene.probabilities(summaries).detach()
+    standard, scenes = network.standardised(summaries), heads.scene.probabilities(summaries).detach()
+    assert standard is not None and network.aggregation is not None
     weights = linear_aesthetic(plan, standard, summaries[:, : len(direction)] @ direction, scenes)
     by_kind = {"anchor": np.array(plan.natural)[:, None], "series": np.array(plan.series_pairs())}
     by_kind |= {kind: np.array(pairs) for kind, pairs in plan.pairs.items()}
@@ -84,8 +85,10 @@ def train_aesthetic(
 
     trainer = Trainer(EPOCHS, RATE, progress, weight_decay=DECAY, stages=len(POOL_SIZES))
     for size, subnet in zip(POOL_SIZES, network.subnets, strict=True):
-        subnet.reader.prior[:] = weights
-        trainer.fit(f"Pooling {size}×{size}", subnet, subnet_loss, dealt(lessons.part(~held), STEPS), [lessons.part(held)])
+        subnet.get_buffer("reader.prior").copy_(weights)
+        trainer.fit(
+            f"Pooling {size}×{size}", subnet, subnet_loss, dealt(lessons.part(~held), STEPS), [lessons.part(held)]
+        )
 
     logits = torch.zeros(len(maps), len(POOL_SIZES))
     logits[held] = network([maps[view] for view in np.flatnonzero(held)], summaries[held])

@@ -7,12 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from recipe.datasets import in_series
 from recipe.plan import Plan
-from wholeframe.photos.signals import SCENES
+from wholeframe.signals import SCENES
 
-LEVELLING = 0.9  # how much of the prior's liking for landscapes, and dislike of people, is taken out
-PRIOR_WEIGHT, VOTE_WEIGHT, PILE_WEIGHT, RESAVE_WEIGHT = 0.3, 1.0, 1.0, 3.0
-VOTE_LEAD, PILE_LEAD, RIDGE = 2.6, 3.2, 10.0  # leads are in deviations of the prior
+LEVELLING = 0.8  # how much of the prior's liking for landscapes, and dislike of people, is taken out
+PRIOR_WEIGHT, VOTE_WEIGHT, PILE_WEIGHT, RESAVE_WEIGHT = 0.3, 1.0, 1.3, 3.0
+SERIES_WEIGHT, SERIES_LEAD = 2.0, 2.5
+VOTE_LEAD, PILE_LEAD, RIDGE = 2.0, 3.2, 10.0  # leads are in deviations of the prior
 
 
 def _ridge(terms: list[tuple[float, Tensor, Tensor]], strength: float, start: Tensor) -> Tensor:
@@ -43,7 +45,12 @@ def linear_aesthetic(plan: Plan, standard: Tensor, prior: Tensor, scenes: Tensor
     piles, curated = zip(*((view, label) for view, label in plan.piles if not held[view]), strict=True)
     pile_targets = PILE_LEAD * torch.tensor(curated) + anchors[list(piles)] / 2
     votes, resaves = differences("votes"), differences("resave")
+    # Within one series only the faults differ, so aesthetics should at least not contradict people there.
+    frames = [np.array(series) for series in in_series(plan.rated) if not held[series[0][0]] and len(series) > 1]
+    series_rows = torch.cat([centred(standard[series[:, 0].astype(int)]) for series in frames])
+    series_scores = torch.cat([centred(torch.tensor(series[:, 1]).float()) for series in frames])
     terms = [
+        (SERIES_WEIGHT, series_rows, SERIES_LEAD * series_scores),
         (PRIOR_WEIGHT, *anchoring),
         (VOTE_WEIGHT, votes, torch.full((len(votes),), VOTE_LEAD)),
         (PILE_WEIGHT, centred(standard[list(piles)]), centred(pile_targets)),

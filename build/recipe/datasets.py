@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from wholeframe.photos.geometry import Box
+from wholeframe.geometry import Box
 
 SIDES = ("left", "top", "right", "bottom")
 
@@ -70,8 +70,7 @@ def crop_votes(photos: Path, split: str) -> list[Vote]:
     for row in _rows(photos / "crops/pairs.csv"):
         if (file := f"crops/{row['file']}") in files:
             (few, loser), (many, winner) = sorted(
-                (int(row[f"{crop}_votes"]), Box(*(float(row[f"{crop}_{side}"]) for side in SIDES)))
-                for crop in "ab"
+                (int(row[f"{crop}_votes"]), Box(*(float(row[f"{crop}_{side}"]) for side in SIDES))) for crop in "ab"
             )
             votes.append(Vote(file, winner, loser, many / (few + many), row["same_size"] == "1"))
     return votes

@@ -8,7 +8,7 @@ import numpy as np
 
 from recipe import datasets
 from recipe.views import FAULTS, MISFRAMINGS, STYLES, View
-from wholeframe.photos.geometry import Box, centred
+from wholeframe.geometry import Box, centred
 
 SHAPES = (1, 1, 1, 3 / 2, 3 / 2, 2 / 3, 4 / 3, 3 / 4, 5 / 4, 4 / 5, 16 / 9)
 EDIT_COUNTS = {"blur": 450, "shake": 400, "noise": 400, "dark": 300, "bright": 300, "tilt": 450, "pad": 150}

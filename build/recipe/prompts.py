@@ -3,7 +3,7 @@
 import numpy as np
 
 from wholeframe.analysis.text import TextEncoder
-from wholeframe.photos.signals import SCENES
+from wholeframe.signals import SCENES
 
 GOOD = "outstanding award-winning beautiful stunning excellent superb magnificent striking masterful gorgeous"
 BAD = "ugly amateur bad poor boring dull terrible mediocre awful unappealing"
@@ -48,13 +48,8 @@ def _unit(vector: np.ndarray) -> np.ndarray:
 
 def aesthetic_direction(encoder: TextEncoder) -> np.ndarray:
     adjectives = [[form.format(word) for word in side.split() for form in TEMPLATES] for side in (GOOD, BAD)]
-    return sum(
-        (
-            _unit(encoder.embed(good).mean(0) - encoder.embed(bad).mean(0))
-            for good, bad in (adjectives, (GOOD_SCENES, BAD_SCENES))
-        ),
-        start=np.float32(0),
-    )
+    sides = adjectives, (GOOD_SCENES, BAD_SCENES)
+    return np.sum([_unit(encoder.embed(good).mean(0) - encoder.embed(bad).mean(0)) for good, bad in sides], 0)
 
 
 def scene_prompts(encoder: TextEncoder) -> tuple[np.ndarray, np.ndarray]:

@@ -17,9 +17,12 @@ SERIES_WEIGHT, FAULT_WEIGHT, STYLE_WEIGHT, SOUND_WEIGHT = 0.03, 0.01, 0.5, 0.5
 SOUND = 0.6  # the least that a photo which someone chose to publish should get
 
 
-def train_quality(heads: Heads, plan: Plan, summaries: Tensor, progress: Progress, use: np.ndarray | None = None) -> None:
+def train_quality(
+    heads: Heads, plan: Plan, summaries: Tensor, progress: Progress, use: np.ndarray | None = None
+) -> None:
     """`use` says which views to learn from; by default, all."""
-    standard, people = heads.aesthetic.standardise(summaries), torch.zeros(len(summaries))
+    standard, people = heads.aesthetic.standardised(summaries), torch.zeros(len(summaries))
+    assert standard is not None
     for index, photo in plan.rated:
         people[index] = photo.score
     lessons = {

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from recipe.plan import Plan
 from wholeframe.nets.heads import Heads
-from wholeframe.photos.signals import EMBEDDING_WIDTH, SCENES
+from wholeframe.signals import EMBEDDING_WIDTH, SCENES
 
 PROMPT_SCALE = 117  # SigLIP's own, from cosines to logits
 

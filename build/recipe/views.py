@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
 from wholeframe.analysis.framing import padded
-from wholeframe.photos.geometry import WHOLE, Box
+from wholeframe.geometry import WHOLE, Box
 
 
 class View(NamedTuple):

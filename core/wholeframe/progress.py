@@ -44,14 +44,14 @@ class TimeLeft:
         amount = f"{done / step.total:.0%}" if step.text.startswith("Training") else f"{done:,} of {step.total:,}"
         if now - since < 1:
             return f"{step.text}: {amount}"
-        return f"{step.text}: {amount}, about {duration_text((step.total - done) * (now - since) / (done - before))} left"
+        return (
+            f"{step.text}: {amount}, about {duration_text((step.total - done) * (now - since) / (done - before))} left"
+        )
 
 
 class Progress:
     def __init__(
-        self,
-        on_step: Callable[[Step], None] = lambda step: None,
-        on_notice: Callable[[str], None] = lambda text: None,
+        self, on_step: Callable[[Step], None] = lambda step: None, on_notice: Callable[[str], None] = lambda text: None
     ) -> None:
         self._on_step = on_step
         self.notice = on_notice

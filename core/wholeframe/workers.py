@@ -147,15 +147,12 @@ class WorkerPool:
         with self._lock:
             if not self._threads and not self._closed:
                 self._threads = [
-                    threading.Thread(target=self._feed, args=(worker,), daemon=True)
-                    for worker in self._workers
+                    threading.Thread(target=self._feed, args=(worker,), daemon=True) for worker in self._workers
                 ]
                 for thread in self._threads:
                     thread.start()
 
-    def submit(
-        self, function: Callable[..., T], *arguments: Any, urgency: Urgency = Urgency.BACKGROUND
-    ) -> Future[T]:
+    def submit(self, function: Callable[..., T], *arguments: Any, urgency: Urgency = Urgency.BACKGROUND) -> Future[T]:
         self.start()
         future: Future[T] = Future()
         with self._lock:

@@ -56,7 +56,9 @@ def search(
         words = embed(current.library, text, current.progress)
         sheet = current.scored()
         rows, matches = nearest(sheet, words)
-        lines = [score_line(sheet, row) | {"match": float(match)} for row, match in zip(rows[:top], matches, strict=False)]
+        lines = [
+            score_line(sheet, row) | {"match": float(match)} for row, match in zip(rows[:top], matches, strict=False)
+        ]
         lines += [score_line(sheet, row) for row, photo in enumerate(sheet.photos) if photo.problem and not top]
         print_lines(lines, style, ["match", *SCORE_FIELDS], ["match", "score", "scene", "path", "error"])
 

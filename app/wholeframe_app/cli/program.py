@@ -23,7 +23,13 @@ program = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-COMMANDS: list[Callable[..., None]] = [culling.score, culling.search, culling.mark, composition.crop, composition.compare]
+COMMANDS: list[Callable[..., None]] = [
+    culling.score,
+    culling.search,
+    culling.mark,
+    composition.crop,
+    composition.compare,
+]
 COMMANDS += [delivery.sync, delivery.export, training.train, training.evaluate, training.experiment]
 for command in COMMANDS:
     program.command()(command)

@@ -67,7 +67,7 @@ class AlbumKeeper(QObject):
         if self.job.running:
             self._models_changed.start(5000)
         elif any(photo.analysed and photo.face_count is None for photo in self._space.sheet.photos):
-            self._side_job.start(lambda task: face_models(), lambda found: found and self.refresh())
+            self._side_job.start(lambda task: face_models(), lambda found: self.refresh() if found else None)
 
     def _load(self, task: Task, album: Album) -> Sheet:
         edits_seen = len(self._space.edits)
@@ -78,7 +78,7 @@ class AlbumKeeper(QObject):
 
     def fetch(self, task: Task, ids: Sequence[int]) -> None:
         """From a job's thread: show these photos as the catalog now has them."""
-        edits_seen, embeddings = len(self._space.edits), self._library.catalog.summaries(ids, embedding_only=True)
+        edits_seen, embeddings = (len(self._space.edits), self._library.catalog.summaries(ids, embedding_only=True))
         task.post(self._space.take_photos, self._library.photos(ids), edits_seen, embeddings)
 
     def _keep(self, task: Task, album: Album, announce: bool, resort: bool) -> None:
@@ -103,7 +103,9 @@ class AlbumKeeper(QObject):
             task.progress.notice(f"Could not be read: {'; '.join(lines[:3])}{' and more' * (len(lines) > 3)}.")
 
         space = self._space
-        scoring = Scoring(self._library, task.progress, None, lambda ids: self.fetch(task, ids), lambda: space.on_screen)
+        scoring = Scoring(
+            self._library, task.progress, None, lambda ids: self.fetch(task, ids), lambda: space.on_screen
+        )
         if scoring.run([photo.id for photo in sheet.photos]):
             self._load(task, album)
         task.post(self._finish, resort)

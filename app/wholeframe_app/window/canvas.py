@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from wholeframe.analysis.framing import PictureRequest
 from wholeframe.catalog.records import Photo
-from wholeframe.photos.geometry import WHOLE, Box
+from wholeframe.geometry import WHOLE, Box
 from wholeframe_app.window import theme
 from wholeframe_app.window.images import Loaded
 from wholeframe_app.window.tile import Chip, dim_outside, mark_chips, paint_chips, warning_chips
@@ -70,7 +70,9 @@ class Canvas(QWidget):
         if not self._look.zoomed:
             return fitted_rect(QSize(*size), area - QMarginsF(6, 6, 6, 6))
         corner = []
-        for pixels, room, centre in zip(size, (area.width() * ratio, area.height() * ratio), self._look.centre, strict=True):
+        for pixels, room, centre in zip(
+            size, (area.width() * ratio, area.height() * ratio), self._look.centre, strict=True
+        ):
             start = (room - pixels) / 2 if pixels <= room else min(0, max(room - pixels, room / 2 - centre * pixels))
             corner.append(round(start) / ratio)
         return QRectF(corner[0], corner[1], size[0] / ratio, size[1] / ratio)
@@ -102,7 +104,11 @@ class Canvas(QWidget):
             painter.drawImage(QRectF(corner + QPointF(left, top) / ratio, image.size().toSizeF() / ratio), image)
         if not (loaded and loaded.picture):
             return "Enlarged preview" + ("" if loaded or photo.error else ", loading 100%…")
-        return "100%" if loaded.picture.true_scale > 0.95 else f"Embedded preview, {loaded.picture.true_scale:.0%} of sensor size"
+        return (
+            "100%"
+            if loaded.picture.true_scale > 0.95
+            else f"Embedded preview, {loaded.picture.true_scale:.0%} of sensor size"
+        )
 
     def paintEvent(self, event: QPaintEvent) -> None:
         photo, images = self.photo, self._space.images

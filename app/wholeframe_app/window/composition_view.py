@@ -19,7 +19,11 @@ class VersionCard(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.still, self.bars = Still("Version of the photo", 150), Bars("Sub-network scores")
-        self.title, self.note, self.baselines = label(style="strong"), label(wrap=True), label(style="faint", wrap=True)
+        self.title, self.note, self.baselines = (
+            label(style="strong"),
+            label(wrap=True),
+            label(style="faint", wrap=True),
+        )
         self.note.setMinimumHeight(36)
         self.setLayout(layout := column(self.still, self.title, self.note, self.bars, self.baselines, margin=6))
         layout.setStretch(0, 1)
@@ -70,8 +74,13 @@ class CompositionView(StudyView):
 
     def _ask_where(self) -> None:
         if photo := self.space.photo:
-            start, keep = Path.home() / f"{Path(photo.path).stem}-comparison.png", QFileDialog.Option.DontConfirmOverwrite
-            if chosen := QFileDialog.getSaveFileName(self, "Save the comparison", str(start), "PNG (*.png)", options=keep)[0]:
+            start, keep = (
+                Path.home() / f"{Path(photo.path).stem}-comparison.png",
+                QFileDialog.Option.DontConfirmOverwrite,
+            )
+            if chosen := QFileDialog.getSaveFileName(
+                self, "Save the comparison", str(start), "PNG (*.png)", options=keep
+            )[0]:
                 self.save(Path(chosen).with_suffix(".png"))
 
     def save(self, target: Path) -> None:

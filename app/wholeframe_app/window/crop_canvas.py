@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from wholeframe.analysis.crops import Advice
 from wholeframe.analysis.figures import CROP_COLOURS, HEAT, heat_picture
 from wholeframe.analysis.windows import dragged
-from wholeframe.photos.geometry import Box
+from wholeframe.geometry import Box
 from wholeframe_app.window import theme
 from wholeframe_app.window.tile import dim_outside, paint_chips
 from wholeframe_app.window.widgets import box_rect, fitted_rect, from_pillow, smooth_painter

@@ -1,5 +1,7 @@
 """Crop suggestions for the current photo."""
 
+from functools import partial
+
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox
@@ -8,14 +10,16 @@ from wholeframe.analysis.crops import SUGGESTIONS, Advice, Crop
 from wholeframe.analysis.windows import SHAPES, parse_shape
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import WrongCall
+from wholeframe.geometry import Box
 from wholeframe.jobs.composition import Study
-from wholeframe.photos.geometry import Box
 from wholeframe_app.window.canvas import Look, fitted_request
 from wholeframe_app.window.crop_canvas import CropCanvas
 from wholeframe_app.window.study_view import StudyView
 from wholeframe_app.window.tasks import Latest, Task
 from wholeframe_app.window.widgets import STRETCH, Still, button, column, holding, label, named, row
 from wholeframe_app.window.workspace import Workspace
+
+SEARCH = "Try every window (slow)"
 
 
 class CropView(StudyView):
@@ -26,18 +30,21 @@ class CropView(StudyView):
         self.shape = named(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Crop shape")
         self.shape.addItems(SHAPES)
         self.shape.setToolTip("Choose a shape, or type one such as 5:7")
-        self.choices = [button("", lambda number=number: self.choose(number)) for number in range(SUGGESTIONS)]
+        self.choices = [button("", partial(self.choose, number)) for number in range(SUGGESTIONS)]
         self.whole, self.reading = label(style="faint", wrap=True), label(wrap=True)
-        self.map_switch = QCheckBox("Quality map", focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.map_switch = QCheckBox("Quality map")
+        self.map_switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.map_switch.setToolTip("Each window's score at its centre, with the worst crop beside the best")
         self._best, self._worst = Still("Best crop", 84), Still("Worst crop", 84)
         self._captions = label(style="faint"), label(style="faint")
         self._extremes = holding(row(column(self._best, self._captions[0]), column(self._worst, self._captions[1])))
         self.accept_button = button("Accept (Enter)", self.accept, "primary")
         self.clear_button = button("Remove", self.clear)
-        self.search_button = button("Try every window (slow)", self.search)
+        self.search_button = button(SEARCH, self.search)
         self.search_button.setToolTip("The paper's search: a window moved in 20 px steps, each scored as a photo")
-        side = column(row(label("Shape"), self.shape), self.sentence, self.whole, *self.choices, self.reading, margin=10)
+        side = column(
+            row(label("Shape"), self.shape), self.sentence, self.whole, *self.choices, self.reading, margin=10
+        )
         side.addLayout(column(row(self.accept_button, self.clear_button), self.map_switch, self._extremes, STRETCH))
         side.addWidget(self.search_button)
         panel = holding(side, "side")
@@ -98,8 +105,10 @@ class CropView(StudyView):
             self.job.cancel()
             self.sentence.setText(self.canvas.advice.sentence if self.canvas.advice else "")
         elif study:
-            task = self.run(lambda task: study.search(shape, task.progress), lambda found: self._show(study, found, False))
-            task.ended.connect(lambda text=self.search_button.text(): self.search_button.setText(text))
+            task = self.run(
+                lambda task: study.search(shape, task.progress), lambda found: self._show(study, found, False)
+            )
+            task.ended.connect(lambda: self.search_button.setText(SEARCH))
             self.search_button.setText("Stop")
 
     def _against_whole(self, crop: Crop) -> str:
@@ -117,10 +126,12 @@ class CropView(StudyView):
     def _judge_box(self) -> None:
         if (study := self.study) and (box := self.canvas.box):
             crop = Crop(box, study.score(box))
-            self._judging.start(
-                lambda task: study.judged([crop], task.progress)[0],
-                lambda found: box == self.canvas.box and self.reading.setText(f"This crop: {self._against_whole(found)}"),
-            )
+
+            def show(found: Crop) -> None:
+                if box == self.canvas.box:
+                    self.reading.setText(f"This crop: {self._against_whole(found)}")
+
+            self._judging.start(lambda task: study.judged([crop], task.progress)[0], show)
             self._redraw()
 
     def choose(self, number: int) -> None:
@@ -175,7 +186,9 @@ class CropView(StudyView):
         self.clear_button.setEnabled(bool(photo and photo.crop))
         self._extremes.setVisible(bool(advice) and canvas.show_map)
         if advice and canvas.show_map:
-            shown = zip((self._best, self._worst), self._captions, ("Best", "Worst"), (crops[0], advice.worst), strict=True)
+            shown = zip(
+                (self._best, self._worst), self._captions, ("Best", "Worst"), (crops[0], advice.worst), strict=True
+            )
             for still, caption, word, crop in shown:
                 self._cut(still, crop.box)
                 caption.setText(f"{word}: {crop.score:.0f}")

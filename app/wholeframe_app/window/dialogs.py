@@ -40,7 +40,7 @@ class FormDialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(500)
-        self.form, buttons = QFormLayout(verticalSpacing=9), QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.form, buttons = (QFormLayout(verticalSpacing=9), QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel))
         self.ok = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.ok.setDefault(True)
         buttons.accepted.connect(self.accept)
@@ -52,14 +52,19 @@ class PreferencesDialog(FormDialog):
     def __init__(self, parent: QWidget, library: Library) -> None:
         super().__init__(parent, "Preferences")
         self._library, settings = library, library.settings
-        self.device = choice_of("Device", {True: "The GPU, where there is one", False: "The CPU only"}, settings.use_gpu)
+        self.device = choice_of(
+            "Device", {True: "The GPU, where there is one", False: "The CPU only"}, settings.use_gpu
+        )
         self.editor = choice_of("Editor", {key: editor.title for key, editor in EDITORS.items()}, settings.editor)
-        self.cache_size = named(QSpinBox(minimum=50, maximum=10**6, singleStep=500, suffix=" MB"), "Thumbnail cache size")
+        self.cache_size = named(
+            QSpinBox(minimum=50, maximum=10**6, singleStep=500, suffix=" MB"), "Thumbnail cache size"
+        )
         self.cache_size.setValue(settings.cache_megabytes)
         self.cache_folder = PathField("Thumbnail cache folder")
         self.cache_folder.edit.setText(settings.cache_folder)
         self.cache_folder.edit.setPlaceholderText("Beside the catalog")
-        self.auto_advance = QCheckBox("Go to the next photo after each mark", checked=settings.auto_advance)
+        self.auto_advance = QCheckBox("Go to the next photo after each mark")
+        self.auto_advance.setChecked(settings.auto_advance)
         self.form.addRow("Score with", self.device)
         self.form.addRow("Write sidecars for", self.editor)
         self.form.addRow("Thumbnail cache", self.cache_size)
@@ -83,13 +88,17 @@ class ClockDialog(FormDialog):
     def __init__(self, parent: QWidget, sheet: Sheet, apply: Callable[[dict[str, float]], None]) -> None:
         super().__init__(parent, "Shift a camera's clock")
         self._apply, self.fields = apply, {}
-        self.form.addRow(label("Hours, minutes and seconds to add to each camera's times, such as -1:00:00.", wrap=True))
+        self.form.addRow(
+            label("Hours, minutes and seconds to add to each camera's times, such as -1:00:00.", wrap=True)
+        )
         for camera in sheet.grouping.cameras:
             shift = round(sheet.clock_shifts.get(camera, 0))
             text = f"{'-' if shift < 0 else '+'}{abs(shift) // 3600}:{abs(shift) // 60 % 60:02}:{abs(shift) % 60:02}"
             field = self.fields[camera] = named(QLineEdit(text), f"Shift of {camera}")
             field.setValidator(QRegularExpressionValidator(QRegularExpression(self.PATTERN), field))
-            field.textChanged.connect(lambda: self.ok.setEnabled(all(one.hasAcceptableInput() for one in self.fields.values())))
+            field.textChanged.connect(
+                lambda: self.ok.setEnabled(all(one.hasAcceptableInput() for one in self.fields.values()))
+            )
             self.form.addRow(label(camera or "Unknown camera"), field)
 
     def accept(self) -> None:
@@ -118,6 +127,7 @@ class KeysDialog(QDialog):
         cells = [f"<td align=right><b>{escape(keys)}</b></td><td>{escape(title)}</td>" for keys, title in lines]
         depth = -(-len(cells) // 3)
         self.page = named(QTextBrowser(), "List of keys")
-        self.page.setHtml(f"<table cellpadding=4>{''.join('<tr>' + ''.join(cells[at::depth]) + '</tr>' for at in range(depth))}</table>")
+        rows = (f"<tr>{''.join(cells[at::depth])}</tr>" for at in range(depth))
+        self.page.setHtml(f"<table cellpadding=4>{''.join(rows)}</table>")
         self.setLayout(column(self.page, margin=10))
         self.resize(1060, 560)

@@ -48,9 +48,12 @@ class ExportDialog(FormDialog):
         self.count = named(QSpinBox(minimum=1, maximum=len(sheet), value=max(1, len(sheet) // 10)), "How many")
         self.folder = PathField("Export to the folder")
         self.folder.edit.setText(str(memory.value("export_folder", "")))
-        self.kind = choice_of("Form", {key: form[0] for key, form in FORMS.items()}, "embedded" if embedded_ids else None)
+        self.kind = choice_of(
+            "Form", {key: form[0] for key, form in FORMS.items()}, "embedded" if embedded_ids else None
+        )
         self.side = named(QSpinBox(minimum=16, maximum=65_000, value=2048, suffix=" px on the long side"), "Long side")
-        self.crop, self.location = QCheckBox("Apply accepted crops", checked=True), QCheckBox("Keep the location")
+        self.crop, self.location = QCheckBox("Apply accepted crops"), QCheckBox("Keep the location")
+        self.crop.setChecked(True)
         self.prefix = QCheckBox("Start each name with its rank")
         self.csv, self.html = QCheckBox("Add a CSV of the scores"), QCheckBox("Add an HTML contact sheet")
         self._about, self._warning = label(style="faint", wrap=True), label(style="warning", wrap=True)
@@ -65,7 +68,7 @@ class ExportDialog(FormDialog):
         self.folder.edit.setFocus()
 
     def _refresh(self) -> None:
-        ranked, kind, sheet = self.which.currentData() in ("top", "best"), self.kind.currentData(), self._sheet
+        ranked, kind, sheet = (self.which.currentData() in ("top", "best"), self.kind.currentData(), self._sheet)
         self.count.setEnabled(ranked)
         for widget in (self.side, self.crop, self.location):
             widget.setEnabled(kind == "jpeg")
@@ -78,11 +81,14 @@ class ExportDialog(FormDialog):
         self.ok.setEnabled(bool(self.folder.path))
 
     def accept(self) -> None:
-        sheet, which, count, kind = self._sheet, self.which.currentData(), self.count.value(), self.kind.currentData()
+        sheet, which, count, kind = (self._sheet, self.which.currentData(), self.count.value(), self.kind.currentData())
         fixed = self._sets.get(which)
 
         def rows() -> list[int]:
-            chosen, ranked = fixed or (sheet.top if which == "top" else sheet.best)(count), sorted_rows(sheet, "score")
+            chosen, ranked = (
+                fixed or (sheet.top if which == "top" else sheet.best)(count),
+                sorted_rows(sheet, "score"),
+            )
             return ranked[np.isin(ranked, chosen)].tolist()
 
         switches = (box.isChecked() for box in (self.crop, self.location, self.prefix, self.csv, self.html))

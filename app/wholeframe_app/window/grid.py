@@ -4,7 +4,16 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QMimeData, QPoint, QRectF, Qt, QUrl, Signal
-from PySide6.QtGui import QContextMenuEvent, QDrag, QKeyEvent, QMouseEvent, QPaintEvent, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QDrag,
+    QKeyEvent,
+    QMouseEvent,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
 from wholeframe.catalog.records import clock_time
@@ -104,7 +113,11 @@ class Tiles(QAbstractScrollArea):
             self._pressed_at = None if event.modifiers() else point
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._pressed_at is not None and event.button() == Qt.MouseButton.LeftButton and self.space.current is not None:
+        if (
+            self._pressed_at is not None
+            and event.button() == Qt.MouseButton.LeftButton
+            and self.space.current is not None
+        ):
             self.space.select(self.space.current)
         self._pressed_at = None
 
@@ -122,7 +135,11 @@ class Tiles(QAbstractScrollArea):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         start, photo = self._pressed_at, self.space.photo
-        if start is not None and photo and (event.position().toPoint() - start).manhattanLength() > 2 * QApplication.startDragDistance():
+        if (
+            start is not None
+            and photo
+            and (event.position().toPoint() - start).manhattanLength() > 2 * QApplication.startDragDistance()
+        ):
             self._pressed_at, drag = None, QDrag(self)
             drag.setMimeData(self.dragged_files())
             if (loaded := self.space.images.thumbnail(photo)) and loaded.image:
@@ -156,7 +173,11 @@ class Grid(Tiles):
 
     def _header(self, position: int) -> str:
         sheet, row = self.space.sheet, self.space.shown[position]
-        when = "No capture time" if np.isnan(sheet["time"][row]) else f"{clock_time(sheet['time'][row]):%a %d %b %Y, %H:%M}"
+        when = (
+            "No capture time"
+            if np.isnan(sheet["time"][row])
+            else f"{clock_time(sheet['time'][row]):%a %d %b %Y, %H:%M}"
+        )
         return f"Chapter {sheet['chapter'][row] + 1}  ·  {when}"
 
     def lay_out(self) -> None:
@@ -246,7 +267,9 @@ class Filmstrip(Tiles):
     def scroll_to(self, position: int) -> None:
         cell, bar = self.cell(position), self.horizontalScrollBar()
         spare = min(2 * self.WIDTH, (self.viewport().width() - self.WIDTH) / 2)  # keep what comes next in sight
-        bar.setValue(bar.value() + int(min(cell.left() - spare, max(0, cell.right() + spare - self.viewport().width()))))
+        bar.setValue(
+            bar.value() + int(min(cell.left() - spare, max(0, cell.right() + spare - self.viewport().width())))
+        )
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         bar = self.horizontalScrollBar()

@@ -12,7 +12,7 @@ from wholeframe.analysis.cards import Card
 from wholeframe.catalog.records import Album
 from wholeframe.jobs.importing import create_album
 from wholeframe.library.library import Library
-from wholeframe.photos.signals import Face
+from wholeframe.signals import Face
 from wholeframe_app.window import memory
 from wholeframe_app.window.albums import AlbumList
 from wholeframe_app.window.background import AlbumKeeper
@@ -31,6 +31,11 @@ from wholeframe_app.window.workspace import Workspace
 
 
 class MainWindow(QMainWindow):
+    library: Library
+    space: Workspace
+    viewer: Viewer
+    panels_shown: bool
+
     def __init__(self, library: Library) -> None:
         super().__init__()
         self.library, self.mode, self.panels_shown, self.suggesting = library, "grid", True, False
@@ -41,8 +46,11 @@ class MainWindow(QMainWindow):
         self.crop_view, self.composition_view = CropView(space), CompositionView(space)
         self.albums, self.panel = AlbumList(library.albums), Panel(space)
         self.banners, self.status = Banners(), StatusBar(space)
-        self.actions_by_title = actions = build_actions(self)
-        self.toolbar = Toolbar(space, [actions[mode.title()] for mode in views.MODES], [actions["Suggest picks…"], actions["Export…"]])
+        self.menus, self.actions_by_title = build_actions(self)
+        actions = self.actions_by_title
+        self.toolbar = Toolbar(
+            space, [actions[mode.title()] for mode in views.MODES], [actions["Suggest picks…"], actions["Export…"]]
+        )
         self._assemble()
         self._connect()
         self.open_album(self.albums.refill(memory.restore(self)))
@@ -53,10 +61,13 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
-        self.menuBar().insertMenu(self.menuBar().actions()[4], self.toolbar.filter_menu)
+        self.menuBar().insertMenu(self.menus["Cull"].menuAction(), self.toolbar.filter_menu)
         self.albums.addActions([self.actions_by_title[title] for title in ("Rename the album", "Remove the album…")])
         self.invitation = label(style="title")
-        lines = self.invitation, label("Photos are read where they are, never changed, and never leave this computer.", "faint")
+        lines = (
+            self.invitation,
+            label("Photos are read where they are, never changed, and never leave this computer.", "faint"),
+        )
         choose = button("Choose a folder…", lambda: files.import_folder(self), "primary")
         self._welcome = holding(column(STRETCH, *(row(STRETCH, part, STRETCH) for part in (*lines, choose)), STRETCH))
         self.pages = QStackedWidget()
@@ -84,7 +95,7 @@ class MainWindow(QMainWindow):
         self.toolbar.search.returnPressed.connect(lambda: suggestions.search(self))
         for tiles in (self.grid, self.filmstrip):
             tiles.activated.connect(lambda: self.enter("loupe"))
-            tiles.menu_wanted.connect(self.menuBar().actions()[2].menu().popup)  # type: ignore[union-attr]
+            tiles.menu_wanted.connect(lambda point: self.menus["Photo"].popup(point))
 
     def refresh(self) -> None:
         pages: dict[str, QWidget] = {"grid": self.grid, "crop": self.crop_view, "composition": self.composition_view}
@@ -92,7 +103,9 @@ class MainWindow(QMainWindow):
         if page is not self.pages.currentWidget():
             self.pages.setCurrentWidget(page)
             page.setFocus()
-        waiting = self.keeper.album and ("Reading the folder…" if self.keeper.job.running else "No photos were found here")
+        waiting = self.keeper.album and (
+            "Reading the folder…" if self.keeper.job.running else "No photos were found here"
+        )
         self.invitation.setText(waiting or "Drop a folder of photos here")
         self._sidebar.setVisible(self.panels_shown and page in (self.grid, self._welcome) and self.albums.count() > 0)
         self.panel.setVisible(self.panels_shown and page in (self.grid, self.viewer))
@@ -107,7 +120,8 @@ class MainWindow(QMainWindow):
         self.refresh()
         if self.pages.currentWidget() is self.viewer:
             self.viewer.enter(mode)
-        self.pages.currentWidget().setFocus()
+        if page := self.pages.currentWidget():
+            page.setFocus()
 
     def show_viewer(self) -> None:
         if self.viewer.isVisible():
@@ -117,13 +131,15 @@ class MainWindow(QMainWindow):
 
     def _zoom_to_face(self, face: Face) -> None:
         look = self.viewer.look
-        look.zoomed, look.centre = True, ((face.box.left + face.box.right) / 2, (face.box.top + face.box.bottom) / 2)
+        look.zoomed, look.centre = (True, ((face.box.left + face.box.right) / 2, (face.box.top + face.box.bottom) / 2))
         self.show_viewer()
 
     def step(self, by: int) -> None:
         (self.viewer if self.viewer.isVisible() else self.space).step(by)
 
-    def show_only(self, ids: list[int] | None, text: str = "", suggested: bool = False, **choices: Callable[[], object]) -> None:
+    def show_only(
+        self, ids: list[int] | None, text: str = "", suggested: bool = False, **choices: Callable[[], object]
+    ) -> None:
         """Show these photos in this order, under a banner; or, for None, all of them again."""
         self.suggesting = suggested
         self.space.sort(only=ids, **({"chosen": {}} if suggested else {}))
@@ -169,7 +185,9 @@ class MainWindow(QMainWindow):
         self.banners.drop("scoring")
         self.status.follow(task, pausable=True)
         task.noticed.connect(self._notice)
-        task.failed.connect(lambda text: self.banners.tell("scoring", text, Try_again=self.keeper.refresh, Later=lambda: None))
+        task.failed.connect(
+            lambda text: self.banners.tell("scoring", text, Try_again=self.keeper.refresh, Later=lambda: None)
+        )
         task.ended.connect(self.refresh)
 
     def _offer_new_order(self, asked_for: bool) -> None:
@@ -177,7 +195,12 @@ class MainWindow(QMainWindow):
         if asked_for or not (self.space.touched or self.grid.in_use):
             self.space.sort()
         elif not self.space.is_sorted and not self.keeper.scoring:
-            self.banners.tell("order", "Scoring is done. The photos have kept their places.", Sort_again=self.space.sort, Later=lambda: None)
+            self.banners.tell(
+                "order",
+                "Scoring is done. The photos have kept their places.",
+                Sort_again=self.space.sort,
+                Later=lambda: None,
+            )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:  # not a shortcut, so that a field being edited gets it first

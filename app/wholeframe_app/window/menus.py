@@ -12,9 +12,11 @@ if TYPE_CHECKING:
     from wholeframe_app.window.main_window import MainWindow
 
 
-def build_actions(window: "MainWindow") -> dict[str, QAction]:
-    """By title."""
-    menus: dict[str, QMenu] = {title.replace("&", ""): window.menuBar().addMenu(title) for title in MENUS}
+def build_actions(window: "MainWindow") -> tuple[dict[str, QMenu], dict[str, QAction]]:
+    """The menus and the actions, by title."""
+    menus: dict[str, QMenu] = {title.replace("&", ""): QMenu(title, window) for title in MENUS}
+    for menu in menus.values():
+        window.menuBar().addMenu(menu)
     actions = {}
 
     def run(declared: Command) -> None:
@@ -31,11 +33,12 @@ def build_actions(window: "MainWindow") -> dict[str, QAction]:
         if declared.menu:
             parent, _, title = declared.menu.partition("/")
             if declared.menu not in menus:
-                menus[declared.menu] = menus[parent].addMenu(title)
+                menus[declared.menu] = QMenu(title, window)
+                menus[parent].addMenu(menus[declared.menu])
             if declared.starts_group:
                 menus[declared.menu].addSeparator()
             menus[declared.menu].addAction(action)
-    return actions
+    return menus, actions
 
 
 def refresh_actions(window: "MainWindow") -> None:

@@ -23,7 +23,9 @@ class ModelsDialog(QDialog):
         self.about.setMinimumHeight(54)
         self.use_button = button("Rank with this", self._use, "primary")
         self._own_only = [button("Export…", self._export), button("Remove…", self._remove)]
-        buttons = row(self.use_button, *self._own_only, button("Import…", self._import), STRETCH, button("Close", self.close))
+        buttons = row(
+            self.use_button, *self._own_only, button("Import…", self._import), STRETCH, button("Close", self.close)
+        )
         self.setLayout(column(self.list, self.about, buttons, margin=16))
         self.resize(560, 360)
         self.list.currentRowChanged.connect(self._describe)

@@ -10,12 +10,22 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 from wholeframe.catalog.records import Photo, clock_time
 from wholeframe.jobs import remote
 from wholeframe.library.explaining import findings
-from wholeframe.photos.signals import EYES_CLOSED_FROM, POOL_SIZES, SCENES, Face
+from wholeframe.signals import EYES_CLOSED_FROM, POOL_SIZES, SCENES, Face
 from wholeframe.workers import Urgency
 from wholeframe_app.window import theme
 from wholeframe_app.window.tasks import Latest, Task
 from wholeframe_app.window.tile import paint_chips
-from wholeframe_app.window.widgets import STRETCH, Bars, column, fitted_rect, holding, label, named, smooth_painter, to_qimage
+from wholeframe_app.window.widgets import (
+    STRETCH,
+    Bars,
+    column,
+    fitted_rect,
+    holding,
+    label,
+    named,
+    smooth_painter,
+    to_qimage,
+)
 from wholeframe_app.window.workspace import Workspace
 
 
@@ -65,7 +75,9 @@ class Histogram(QWidget):
             for line, colour in zip(heights, ("#781010", "#106810", "#101880"), strict=True):
                 points = [QPointF(x * self.width() / 63, y) for x, y in enumerate(line)]
                 painter.setBrush(QColor(colour))
-                painter.drawPolygon(QPolygonF([QPointF(0, self.height()), *points, QPointF(self.width(), self.height())]))
+                painter.drawPolygon(
+                    QPolygonF([QPointF(0, self.height()), *points, QPointF(self.width(), self.height())])
+                )
 
 
 class FaceStrip(QWidget):
@@ -92,7 +104,9 @@ class FaceStrip(QWidget):
             for index, (face, image) in enumerate(zip(self.faces, self.images, strict=False)):
                 painter.drawImage(fitted_rect(image.size(), self._cell(index)), image)
                 if (face.closed or 0) >= EYES_CLOSED_FROM:
-                    paint_chips(painter, [("Closed", theme.WARNING)], self._cell(index).bottomLeft() - QPointF(0, 18), 0)
+                    paint_chips(
+                        painter, [("Closed", theme.WARNING)], self._cell(index).bottomLeft() - QPointF(0, 18), 0
+                    )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         for index, face in enumerate(self.faces):
@@ -107,17 +121,21 @@ class Panel(QScrollArea):
         self._shown: tuple | None = None
         self._close_ups, self._settle = Latest(self), QTimer(self, singleShot=True, interval=120)
         self._settle.timeout.connect(self._fetch_faces)
-        self.name, self.score, self.findings = label(wrap=True), label(style="title"), label(style="strong", wrap=True)
+        self.name, self.score, self.findings = (
+            label(wrap=True),
+            label(style="title"),
+            label(style="strong", wrap=True),
+        )
         self.histogram, self.faces = named(Histogram(), "Histogram"), named(FaceStrip(), "Faces")
         self.histogram.setFixedHeight(64)
-        self.measures, self.subnets, self.scenes = Bars("Measures"), Bars("Sub-network scores"), Bars("Scenes")
+        self.measures, self.subnets, self.scenes = (Bars("Measures"), Bars("Sub-network scores"), Bars("Scenes"))
         self.subnets.setToolTip("Each sub-network judges the whole frame through a grid of this size")
         self.exif = label(style="faint", wrap=True)
         scores = column(self.measures, label("COMPOSITION, FINE TO COARSE", "heading"), self.subnets)
         scores.addLayout(column(label("SCENE", "heading"), self.scenes))
         self._scores = holding(scores)
         top = self.histogram, self.name, self.score, self.findings, self.faces, self._scores
-        body = holding(column(*top, label("PHOTO", "heading"), self.exif, STRETCH, margin=10), "side")
+        self._body = body = holding(column(*top, label("PHOTO", "heading"), self.exif, STRETCH, margin=10), "side")
         body.setFixedWidth(247)  # a long name must not widen it
         self.setWidget(body)
         self.setWidgetResizable(True)
@@ -131,12 +149,14 @@ class Panel(QScrollArea):
 
     def _refresh(self) -> None:
         space, photo = self._space, self._space.photo
-        self.widget().setVisible(photo is not None)
+        self._body.setVisible(photo is not None)
         if photo is None or space.current is None or self._shown == (photo, id(space.sheet.grouping)):
             return
         self._shown = photo, id(space.sheet.grouping)
         self.name.setText(self.fontMetrics().elidedText(photo.name, Qt.TextElideMode.ElideMiddle, 225))
-        self.score.setText("Not scored" + " yet" * photo.readable if photo.score is None else f"Score {photo.score:.0f}")
+        self.score.setText(
+            "Not scored" + " yet" * photo.readable if photo.score is None else f"Score {photo.score:.0f}"
+        )
         self.findings.setText("\n".join(findings(space.sheet, space.current)))
         self.findings.setVisible(bool(self.findings.text()))
         self._scores.setVisible(photo.score is not None)

@@ -1,6 +1,7 @@
 """The status bar's running jobs, and the banners above the photos."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
@@ -85,10 +86,13 @@ class Banners(QWidget):
         words = label(text, wrap=True)
         words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        buttons = [
-            button(name.replace("_", " "), lambda chosen=chosen: (self.drop(kind), chosen()))  # type: ignore[misc]
-            for name, chosen in (choices or {"OK": lambda: None}).items()
-        ]
+
+        def press(chosen: Callable[[], object]) -> None:
+            self.drop(kind)
+            chosen()
+
+        actions = choices or {"OK": lambda: None}
+        buttons = [button(name.replace("_", " "), partial(press, chosen)) for name, chosen in actions.items()]
         line = row(words, *buttons, margin=6)
         line.setStretch(0, 1)
         self.shown[kind] = holding(line, "banner")

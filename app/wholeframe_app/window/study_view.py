@@ -1,4 +1,4 @@
-"""What the crop view and the composition comparison share: a study of the current photo, made off the window's thread."""
+"""What the crop and composition views share: a study of the current photo, made off the window's thread."""
 
 from collections.abc import Callable
 from typing import Any

@@ -85,14 +85,18 @@ def _paint_caption(painter: QPainter, photo: Photo, line: QRectF) -> None:
     painter.drawText(line, _MIDDLE | Qt.AlignmentFlag.AlignRight, "" if photo.score is None else f"{photo.score:.0f}")
     painter.setPen(theme.FAINT)
     name = "• " * photo.unsynced + photo.name + (f" +{photo.companion.rpartition('.')[2]}" if photo.companion else "")
-    painter.drawText(line, _MIDDLE, painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(line.width()) - 28))
+    painter.drawText(
+        line, _MIDDLE, painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(line.width()) - 28)
+    )
 
 
 def paint_tile(painter: QPainter, space: Workspace, position: int, cell: QRectF, captioned: bool) -> None:
     row, stack_size = space.shown[position], space.stack_sizes[position]
     photo, grouping, brief = space.sheet.photos[row], space.sheet.grouping, cell.width() < 200
     cell = cell - QMarginsF(2, 2, 2, 2)
-    painter.fillRect(cell, (theme.CURRENT if row == space.current else theme.SELECTED) if space.selected[row] else theme.CELL)
+    painter.fillRect(
+        cell, (theme.CURRENT if row == space.current else theme.SELECTED) if space.selected[row] else theme.CELL
+    )
     if row == space.current or space.selected[row]:
         painter.setPen(QPen(theme.INK, 2) if row == space.current else QPen(theme.FAINT, 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -108,4 +112,6 @@ def paint_tile(painter: QPainter, space: Workspace, position: int, cell: QRectF,
         text = f"{kind}×{stack_size}" if stack_size else f"{kind}{grouping.burst_rank[row]}/{grouping.burst_size[row]}"
         paint_chips(painter, [(text, theme.INK if stack_size else theme.ACCENT)], area.topLeft(), area.width())
     if warnings := warning_chips(photo, grouping.original[row] != row):
-        paint_chips(painter, warnings if captioned else [("⚠", theme.WARNING)], area.topRight(), area.width() - 45, True)
+        paint_chips(
+            painter, warnings if captioned else [("⚠", theme.WARNING)], area.topRight(), area.width() - 45, True
+        )

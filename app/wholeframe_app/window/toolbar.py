@@ -16,7 +16,8 @@ class Toolbar(QToolBar):
         super().__init__("Tools", movable=False)
         self._space = space
         self.toggleViewAction().setVisible(False)
-        self.sort = named(QComboBox(focusPolicy=Qt.FocusPolicy.TabFocus), "Sort by")
+        self.sort = named(QComboBox(), "Sort by")
+        self.sort.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for field, (title, _, _) in SORTS.items():
             self.sort.addItem(f"By {title.lower()}", field)
         self.sort.activated.connect(lambda: space.sort(sort=self.sort.currentData(), reverse=False))
@@ -26,7 +27,8 @@ class Toolbar(QToolBar):
         self.filter.setMenu(self.filter_menu)
         self.search = named(QLineEdit(placeholderText="Search: bride laughing", clearButtonEnabled=True), "Search")
         self.search.setFixedWidth(180)
-        self.size_slider = named(QSlider(Qt.Orientation.Horizontal, minimum=130, maximum=480), "Thumbnail size")
+        self.size_slider = named(QSlider(Qt.Orientation.Horizontal), "Thumbnail size")
+        self.size_slider.setRange(130, 480)
         self.size_slider.setFixedWidth(80)
         self.size_slider.setToolTip("Thumbnail size")
         self.size_slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -65,7 +67,9 @@ class Toolbar(QToolBar):
         self.filter_menu.addAction("Show all photos", lambda: space.sort(chosen={})).setEnabled(bool(chosen))
         self.filter_menu.addSeparator()
         for group, tests in filters(space.sheet).items():
-            menu = self.filter_menu.addMenu(f"{group}: {chosen[group].replace('&', '&&')}" if group in chosen else group)
+            menu = self.filter_menu.addMenu(
+                f"{group}: {chosen[group].replace('&', '&&')}" if group in chosen else group
+            )
             # Each count is what choosing it would leave, given the other groups' choices.
             others = passing(space.sheet, {key: value for key, value in chosen.items() if key != group})
             counts = {None: others.sum()} | {name: (test(space.sheet) & others).sum() for name, test in tests.items()}

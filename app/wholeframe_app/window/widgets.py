@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from wholeframe.photos.geometry import Box
+from wholeframe.geometry import Box
 from wholeframe_app.window import theme
 
 if TYPE_CHECKING:

@@ -92,7 +92,11 @@ class Workspace(QObject):
         self.selected &= self._positions >= 0
         if self.position < 0:
             burst = self.sheet["burst"]
-            tops = [] if self.current is None else self.shown[(burst[self.shown] == burst[self.current]) & (self.stack_sizes > 1)]
+            tops = (
+                []
+                if self.current is None
+                else self.shown[(burst[self.shown] == burst[self.current]) & (self.stack_sizes > 1)]
+            )
             near = [*tops, *self.shown[min(max(place, 0), len(self.shown) - 1) :][:1]]
             self.current = int(near[0]) if near else None
             self.selected = np.arange(len(self.sheet)) == self.current

@@ -83,10 +83,11 @@ class Int8Backend:
             self._requests.put(compiled.create_infer_request())
         self._threads = ThreadPoolExecutor(streams, "trunk")
         self.batch_size = 2 * streams
-        # An unsupported processor fails here, not on a photo. The frame must be of a real size: a stream whose
-        # first input is a single patch gives nonsense ever after.
+        # An unsupported processor fails here, not on a photo. The frame must be of a real size, since a stream whose
+        # first input is one patch gives nonsense ever after; and the streams must go in turn, since OpenVINO's
+        # bindings deadlock if two threads are the first to hand them an array.
         expected = torch.from_numpy(np.load(folder / "probe.npy"))
-        if not all(output.summary[0, :WIDTH] @ expected > 0.97 for output in self.run([_probe()] * streams)):
+        if not all(self._infer(_probe()).summary[0, :WIDTH] @ expected > 0.97 for _ in range(streams)):
             raise RuntimeError("The int8 trunk disagrees with torch.")
 
     def _infer(self, frame: np.ndarray) -> TrunkOutput:

@@ -10,7 +10,7 @@ import numpy as np
 from wholeframe.errors import WholeframeError
 from wholeframe.files import replace_with
 from wholeframe.nets.presets import PRESETS, TRUNKS
-from wholeframe.photos.signals import Verdict
+from wholeframe.signals import Verdict
 
 if TYPE_CHECKING:
     from PIL import Image

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from wholeframe.analysis.framing import centre_cropped, padded, squashed
-from wholeframe.photos.signals import Verdict
+from wholeframe.signals import Verdict
 
 ORIGINAL, ACCEPTED = "original", "accepted crop"
 TRANSFORMS = {"centre-cropped": centre_cropped, "squashed": squashed, "padded": padded}

@@ -7,9 +7,9 @@ import numpy as np
 from PIL import Image
 
 from wholeframe.analysis import windows
-from wholeframe.photos.geometry import WHOLE, Box, centred
-from wholeframe.photos.signals import Face
+from wholeframe.geometry import WHOLE, Box, centred
 from wholeframe.progress import Progress
+from wholeframe.signals import Face
 
 SUGGESTIONS = 3
 MAP_WINDOW, MAP_CELLS = 0.5, 48
@@ -84,7 +84,8 @@ def search_exhaustively(
     for scale in SEARCH_SCALES:
         sides = largest.width * scale, largest.height * scale
         lefts, tops = (
-            np.arange(0, 1 - side + 1e-9, SEARCH_STEP_PX / pixels) for side, pixels in zip(sides, image.size, strict=True)
+            np.arange(0, 1 - side + 1e-9, SEARCH_STEP_PX / pixels)
+            for side, pixels in zip(sides, image.size, strict=True)
         )
         if min(sides) < 0.99:
             layers.append(windows.slid(*sides, lefts, tops))

@@ -97,9 +97,7 @@ def fetch(model: HubModel, progress: Progress) -> Path:
     progress.step(text, 0, model.megabytes)
     try:
         for name in missing:
-            hf_hub_download(
-                model.repository, name, revision=model.revision, local_dir=model.folder, tqdm_class=Bar
-            )
+            hf_hub_download(model.repository, name, revision=model.revision, local_dir=model.folder, tqdm_class=Bar)
     except Cancelled:
         raise
     except Exception as error:  # the hub's client raises its own, httpx's and the system's errors

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from wholeframe.photos.geometry import Box
+from wholeframe.geometry import Box
 from wholeframe.photos.pixels import Decoded, fitted
-from wholeframe.photos.signals import Face
+from wholeframe.signals import Face
 
 SEARCH_SIDES = (1120, 288)  # YuNet sees faces of about 10 to 300 px
 CANDIDATE, CERTAIN = 0.1, 0.8
@@ -91,7 +91,7 @@ def _close_up(decoded: Decoded, face: np.ndarray, side: int) -> tuple[np.ndarray
     image = decoded.render(side, Box(*(low / size), *(high / size)))
     shape = max(1, round((high - low)[0] * scale)), max(1, round((high - low)[1] * scale))
     pixels = np.zeros((side, side, 3), np.uint8)  # one shape, since each new one costs the network a setup
-    pixels[: shape[1], : shape[0]] = image.resize(shape, Image.Resampling.BICUBIC)
+    pixels[: shape[1], : shape[0]] = np.asarray(image.resize(shape, Image.Resampling.BICUBIC))
     return pixels, low, scale
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
-from wholeframe.photos.geometry import WHOLE, Box
-from wholeframe.photos.signals import Detail, Face
+from wholeframe.geometry import WHOLE, Box
+from wholeframe.signals import Detail, Face
 
 PATCH = 16
 PATCH_BUDGET = 196

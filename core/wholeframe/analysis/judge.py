@@ -13,8 +13,8 @@ from wholeframe.analysis.cards import Evidence, Model
 from wholeframe.analysis.framing import whole_frame
 from wholeframe.nets.heads import Heads
 from wholeframe.nets.siglip import TrunkOutput
-from wholeframe.photos.signals import Verdict
 from wholeframe.progress import Progress
+from wholeframe.signals import Verdict
 from wholeframe_resources import HEADS
 
 if TYPE_CHECKING:

@@ -20,10 +20,13 @@ from wholeframe.nets.mna import MnaCnn, SubNetwork
 from wholeframe.nets.presets import PRESETS
 from wholeframe.nets.reducer import MAP_CHANNELS, MapReducer
 from wholeframe.nets.siglip import TrunkOutput
-from wholeframe.photos.signals import SUMMARY_WIDTH, Verdict
 from wholeframe.progress import Progress
+from wholeframe.signals import SUMMARY_WIDTH, Verdict
 from wholeframe.workers import core_count
 from wholeframe_resources import HEADS
+
+# Twice as fast for a frozen VGG-16 where the processor has it, and far slower where it is emulated.
+_HAS_BFLOAT16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
 
 
 class Inputs(NamedTuple):
@@ -99,13 +102,14 @@ class Network(nn.Module):
         if self.shared is None:
             return Inputs(pixels, torch.zeros(len(views), 0))
         batches = torch.stack(pixels).to(self.device).float().split(10)
-        maps = torch.cat([self.shared(batch) for batch in batches]).log1p()  # tames VGG's long tail
+        with torch.autocast("cpu", enabled=_HAS_BFLOAT16):
+            maps = torch.cat([self.shared(batch) for batch in batches]).float().log1p()  # tames VGG's long tail
         return Inputs(list(maps), maps.mean((2, 3)))
 
     @torch.no_grad()
     def logits(self, inputs: Inputs) -> Tensor:
         """Each sub-network's, from its mean P(high) over the views."""
-        maps, summaries = [view.to(self.device) for view in inputs.maps], inputs.summaries.to(self.device).float()
+        maps, summaries = ([view.to(self.device) for view in inputs.maps], inputs.summaries.to(self.device).float())
         parts = [self.mna(maps[at : at + 10], summaries[at : at + 10]) for at in range(0, len(maps), 10)]
         return torch.cat(parts).sigmoid().mean(0).logit(1e-6)
 

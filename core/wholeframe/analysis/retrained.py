@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from wholeframe.analysis.cards import Evidence
 from wholeframe.nets.heads import Heads, save_weights
-from wholeframe.photos.signals import Verdict
+from wholeframe.signals import Verdict
 from wholeframe_resources import HEADS
 
 

@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from wholeframe.photos.geometry import Box, to_stored
+from wholeframe.geometry import Box, to_stored
 from wholeframe.photos.pixels import Decoded
-from wholeframe.photos.signals import Detail, Face
+from wholeframe.signals import Detail, Face
 
 TILE = 48
 DETAILED_TILES, FLAT_TILES = 48, 48

@@ -7,7 +7,7 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from wholeframe.analysis.cards import Evidence
-from wholeframe.photos.signals import SUMMARY_WIDTH, Verdict, logit
+from wholeframe.signals import SUMMARY_WIDTH, Verdict, logit
 
 
 def taste_features(evidence: Evidence) -> np.ndarray:

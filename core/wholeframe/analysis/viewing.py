@@ -11,8 +11,8 @@ from PIL import Image
 
 from wholeframe.analysis.framing import Picture, PictureRequest
 from wholeframe.analysis.inspection import DETAIL_SIDE, save_thumbnail
+from wholeframe.geometry import WHOLE, Box, upright_size
 from wholeframe.photos.decoding import decode, load
-from wholeframe.photos.geometry import WHOLE, Box, upright_size
 from wholeframe.photos.pixels import THUMBNAIL_SIDE, Decoded
 
 KEPT_BYTES = 420_000_000  # of full-size decodes, so that panning four 24 MP frames in step decodes none twice
@@ -31,7 +31,7 @@ def thumbnail(files: list[str], target: Path) -> bytes:
 
 def _full_size(files: list[str], stamp: int) -> Decoded:
     key = (*files, stamp)
-    _kept[key] = _kept.pop(key, None) or decode(files)
+    _kept[key] = _kept.pop(key) if key in _kept else decode(files)
     while len(_kept) > 1 and sum(4 * math.prod(kept.image.size) for kept in _kept.values()) > KEPT_BYTES:
         _kept.popitem(last=False)
     return _kept[key]
@@ -41,9 +41,7 @@ def _in_focus(pixels: np.ndarray) -> np.ndarray:
     """Where an edge is both strong and narrow."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
     fine, coarse = (cv2.GaussianBlur(grey, (0, 0), deviation) for deviation in (0.7, 1.6))
-    strong, broad = (
-        cv2.magnitude(cv2.Sobel(plane, -1, 1, 0), cv2.Sobel(plane, -1, 0, 1)) for plane in (fine, coarse)
-    )
+    strong, broad = (cv2.magnitude(cv2.Sobel(plane, -1, 1, 0), cv2.Sobel(plane, -1, 0, 1)) for plane in (fine, coarse))
     return (strong > 60) & (strong > 1.65 * broad)
 
 

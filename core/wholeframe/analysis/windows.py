@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from wholeframe.errors import WrongCall
-from wholeframe.photos.geometry import Box, centred
-from wholeframe.photos.signals import Face
+from wholeframe.geometry import Box, centred
+from wholeframe.signals import Face
 
 SHAPES = ("free", "original", "1:1", "4:5", "3:2", "2:3", "16:9", "9:16")
 SMALLEST_SIDE = 0.45  # of the largest window of a shape
@@ -89,6 +89,10 @@ def dragged(box: Box, edges: tuple[int, int], moved: tuple[float, float], keep_s
         fixed = low + share * size
         room = np.where(held == 0, 2 * np.minimum(fixed, 1 - fixed), np.where(held > 0, 1 - fixed, fixed))
         wanted = np.maximum(size + held * by, SMALLEST_DRAG)
-        size = size * min((wanted / size)[held != 0].max(), (room / size).min()) if keep_shape else np.minimum(wanted, room)
+        size = (
+            size * min((wanted / size)[held != 0].max(), (room / size).min())
+            if keep_shape
+            else np.minimum(wanted, room)
+        )
         low = fixed - share * size
     return Box(*np.concatenate([low, low + size]).clip(0, 1).tolist())

@@ -12,8 +12,8 @@ from wholeframe.catalog import schema
 from wholeframe.catalog.database import Database, batches
 from wholeframe.catalog.records import Photo, State
 from wholeframe.catalog.schema import analyses, choices, features, members, photos, scores
-from wholeframe.photos.geometry import Box
-from wholeframe.photos.signals import EMBEDDING_WIDTH, SCENES, Detail, Face, Verdict, eyes_closed
+from wholeframe.geometry import Box
+from wholeframe.signals import EMBEDDING_WIDTH, SCENES, Detail, Face, Verdict, eyes_closed
 
 Changes = Mapping[int, Mapping[str, Any]]  # new column values by photo id
 

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from enum import IntEnum
 from typing import Any, NamedTuple
 
+from wholeframe.geometry import WHOLE, Box
 from wholeframe.photos.editors import Placement
-from wholeframe.photos.geometry import WHOLE, Box
 from wholeframe.photos.marks import Marks, same
-from wholeframe.photos.signals import EYES_CLOSED_FROM, SOFT_BELOW, Detail, Face, Verdict
+from wholeframe.signals import EYES_CLOSED_FROM, SOFT_BELOW, Detail, Face, Verdict
 
 
 class State(IntEnum):

@@ -12,9 +12,9 @@ from wholeframe.catalog.database import Database, batches
 from wholeframe.catalog.reconciling import Standing, first_reading, rereading
 from wholeframe.catalog.records import State
 from wholeframe.catalog.schema import members, photos
+from wholeframe.geometry import WHOLE
 from wholeframe.photos.finding import stamp
 from wholeframe.photos.findings import Survey
-from wholeframe.photos.geometry import WHOLE
 from wholeframe.photos.marks import Marks
 
 _LIVE = photos.c.state != literal_column("2")  # spelled as in the partial index, or SQLite will not use it
@@ -28,7 +28,7 @@ def known_files(database: Database, paths: Sequence[str]) -> dict[str, tuple[int
     """The row and family stamp of each file that is in the catalog and was there when last looked for."""
     query = select(photos.c.id, photos.c.family_stamp, photos.c.path, photos.c.companion)
     query = query.where(_LIVE, photos.c.state + 0 == State.PRESENT)
-    found = {}
+    found: dict[str, tuple[int, int]] = {}
     with database.read() as connection:
         for batch in batches(paths):
             for photo_id, family_stamp, *files in connection.execute(query.where(photos.c.path.in_(batch))):

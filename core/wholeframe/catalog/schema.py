@@ -19,7 +19,7 @@ from sqlalchemy import (
     text,
 )
 
-from wholeframe.photos.geometry import Box
+from wholeframe.geometry import Box
 
 
 class FileName(TypeDecorator):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wholeframe.photos.signals import EYES_CLOSED_FROM
+from wholeframe.signals import EYES_CLOSED_FROM
 
 # Neighbouring frames of one camera join when, at most so many seconds apart, they are at least so alike.
 JOIN_RULES = ((0.5, 0.55), (1.0, 0.8), (2.0, 0.88), (10.0, 0.96))

@@ -2,22 +2,19 @@
 
 import math
 
-from wholeframe.photos.signals import Detail, Verdict, logit
+from wholeframe.signals import Detail, Verdict
 
-QUALITY_WEIGHT, GOOD_ENOUGH_QUALITY = 6.0, 0.6
-SOFTNESS_WEIGHT, SHARP_ENOUGH = 1.0, 0.7
-NOISE_WEIGHT = 0.25
-
-
-def _shortfall(value: float, enough: float, knee: float) -> float:
-    """`enough - value` below the knee, fading to nothing above it."""
-    return knee * math.log1p(math.exp((enough - value) / knee))
+PLAIN_WORTH = 0.3  # of a faultless photo with no appeal, so that faults still order dull frames
+QUALITY_WEIGHT, GOOD_ENOUGH_QUALITY, KNEE = 5.0, 0.68, 0.07
+SOFTNESS_WEIGHT = 0.3
+NOISE_WEIGHT = 0.05
 
 
 def overall_score(verdict: Verdict, detail: Detail) -> float:
-    """0 to 100: the odds of P(high), lowered by each technical fault. Among clean frames, aesthetics decides."""
-    faults = QUALITY_WEIGHT * _shortfall(verdict.quality, GOOD_ENOUGH_QUALITY, 0.05)
+    """0 to 100: aesthetics, scaled down by each technical fault. Among clean frames, aesthetics decides."""
+    shortfall = KNEE * math.log1p(math.exp((GOOD_ENOUGH_QUALITY - verdict.quality) / KNEE))
+    faults = QUALITY_WEIGHT * shortfall + NOISE_WEIGHT * math.log1p(detail.noise)
     if detail.sharpness is not None:
-        faults += SOFTNESS_WEIGHT * math.log((SHARP_ENOUGH + 0.1) / (detail.sharpness + 0.1))
-    faults += NOISE_WEIGHT * math.log1p(detail.noise)
-    return 100 / (1 + math.exp(verdict.strictness * faults - logit(verdict.aesthetic)))
+        faults -= SOFTNESS_WEIGHT * math.log(0.1 + 0.9 * detail.sharpness)
+    appeal = PLAIN_WORTH + (1 - PLAIN_WORTH) * verdict.aesthetic
+    return 100 * appeal * math.exp(-verdict.strictness * faults)

@@ -12,10 +12,10 @@ from wholeframe.analysis.framing import whole_frame
 from wholeframe.analysis.windows import parse_shape
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import ModelUnavailable, WholeframeError
+from wholeframe.geometry import Box
 from wholeframe.jobs import remote
 from wholeframe.library.library import Library
 from wholeframe.nets.presets import PRESETS
-from wholeframe.photos.geometry import Box
 from wholeframe.progress import Progress
 from wholeframe.workers import Urgency
 

@@ -32,7 +32,12 @@ def contact_sheet(library: Library, named: Sequence[tuple[str, Photo]], progress
         if data is None:
             with suppress(WholeframeError, OSError):
                 data = library.decoders.submit(remote.thumbnail, photo.files, library.thumbnails.path(photo)).result()
-        facts = [None if photo.score is None else f"Score {photo.score:.0f}", "★" * photo.stars, photo.flag, photo.label]
+        facts = [
+            None if photo.score is None else f"Score {photo.score:.0f}",
+            "★" * photo.stars,
+            photo.flag,
+            photo.label,
+        ]
         figures.append(
             f'<figure><a href="{quote(os.fsencode(name))}"><img alt="{escape(name)}" '
             f'src="data:image/jpeg;base64,{base64.b64encode(data or b"").decode()}"></a>'

@@ -124,7 +124,9 @@ class _Export:
             ours = {stem + piece.ending: piece.source for piece in pieces}
             key = family_stem(stem + pieces[0].ending)
             if key not in self._claimed and all(
-                name in ours and (there := self._options.folder / name).is_file() and filecmp.cmp(ours[name], there, False)
+                name in ours
+                and (there := self._options.folder / name).is_file()
+                and filecmp.cmp(ours[name], there, False)
                 for name in self._present[key]
             ):
                 self._claimed.add(key)
@@ -140,7 +142,9 @@ class _Export:
             pieces = self._pieces(photo, drafts)
             stem, ready = self._free_stem(prefix + Path(photo.path).stem, pieces), []
             for piece in pieces:
-                if (folder / (stem + piece.ending)).exists() and stem + piece.ending in self._present[family_stem(stem + piece.ending)]:
+                if (folder / (stem + piece.ending)).exists() and stem + piece.ending in self._present[
+                    family_stem(stem + piece.ending)
+                ]:
                     continue
                 draft = piece.source if piece.is_draft else drafts.enter_context(draft_in(folder))
                 if not piece.is_draft:

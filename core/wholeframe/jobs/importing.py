@@ -110,7 +110,7 @@ def import_paths(
             register_oldest()
     while waiting:
         register_oldest()
-    result.ids, result.skipped, result.problems = list(dict.fromkeys(result.ids)), finder.skipped, finder.problems
+    result.ids, result.skipped, result.problems = (list(dict.fromkeys(result.ids)), finder.skipped, finder.problems)
     return result
 
 
@@ -125,9 +125,7 @@ def create_album(library: Library, paths: Sequence[Path]) -> Album:
     return library.albums.create(named_after.name or str(named_after), sources)
 
 
-def rescan(
-    library: Library, album: Album, progress: Progress, on_found: Callable[[], None] = lambda: None
-) -> Imported:
+def rescan(library: Library, album: Album, progress: Progress, on_found: Callable[[], None] = lambda: None) -> Imported:
     """Find the album's new, changed and missing files."""
     before = set(library.catalog.album_ids(album.id))
 

@@ -16,8 +16,8 @@ from wholeframe.library.library import Library
 from wholeframe.library.sheet import Sheet
 from wholeframe.nets.presets import PRESETS
 from wholeframe.photos.finding import canonical
-from wholeframe.photos.signals import EMBEDDING_WIDTH, SCENES
 from wholeframe.progress import Progress
+from wholeframe.signals import EMBEDDING_WIDTH, SCENES
 from wholeframe.training import labels as sources
 from wholeframe.training.dataset import (
     AVA_MIDDLE,
@@ -135,6 +135,7 @@ def gather(library: Library, request: Request, progress: Progress, testing: Card
         kinds = " or ".join(suitable_sources(request.preset))
         raise WrongCall(f"“{PRESETS[request.preset].title}” learns from {kinds}, not from {request.source}.")
     choices = library.catalog.choices() if request.source == "choices" else []
+    left_out: dict[str, str]
     if request.source == "choices":
         labelled, left_out = {photo_id: [sources.Label("", 0)] for pair in choices for photo_id in pair}, {}
     else:
@@ -156,7 +157,7 @@ def gather(library: Library, request: Request, progress: Progress, testing: Card
         raise WrongCall(f"{error}{example}") from None
 
     shipped = stored_evidence(library, photos)
-    sheet = Sheet(photos, shipped.summaries[:, : EMBEDDING_WIDTH])
+    sheet = Sheet(photos, shipped.summaries[:, :EMBEDDING_WIDTH])
     groups = sheet["burst"][sheet["original"]]
     reserved = np.array([any(label.test for label in labelled[photo_id]) for photo_id in ids])
     high, ambiguous, held_back = _split(request, values, pairs, groups, reserved, testing is not None)

@@ -1,10 +1,12 @@
 """Names of functions that run in worker processes, whose imports the calling process is spared."""
 
+from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
 
-class Remote(NamedTuple):
+@dataclass(frozen=True)
+class Remote:
     module: str
     function: str
 

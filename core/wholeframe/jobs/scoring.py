@@ -62,9 +62,11 @@ class Scoring:
         from_pixels, from_catalog = [], []
         for photo in photos:
             unscored = photo.score is None
-            if not photo.analysed or (unscored and self._card.needs_pixels):
-                from_pixels.append(photo)
-            elif faces_due and photo.face_count is None and not photo.offline:
+            if (
+                not photo.analysed
+                or (unscored and self._card.needs_pixels)
+                or (faces_due and photo.face_count is None and not photo.offline)
+            ):
                 from_pixels.append(photo)
             elif unscored:
                 from_catalog.append(photo.id)

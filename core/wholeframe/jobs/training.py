@@ -41,7 +41,9 @@ def _folder(library: Library, request: Request, gathered: Gathered, kind: str) -
     return folder
 
 
-def _run(library: Library, job: remote.Remote, request: Request, gathered: Gathered, folder: Path, progress: Progress) -> Any:
+def _run(
+    library: Library, job: remote.Remote, request: Request, gathered: Gathered, folder: Path, progress: Progress
+) -> Any:
     arguments = request, gathered.data, folder, library.settings.use_gpu
     if "RANK" in os.environ:  # torchrun has made the processes already
         return job(*arguments, progress)

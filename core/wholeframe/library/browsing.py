@@ -8,7 +8,7 @@ import numpy as np
 from wholeframe.culling.bursts import rank_within
 from wholeframe.library.sheet import FLAG_CODES, LABEL_CODES, Sheet
 from wholeframe.photos.marks import LABELS
-from wholeframe.photos.signals import EYES_CLOSED_FROM, SCENES, SOFT_BELOW
+from wholeframe.signals import EYES_CLOSED_FROM, SCENES, SOFT_BELOW
 
 Test = Callable[[Sheet], np.ndarray]
 # By the name in a score line: the title, the column, and whether high comes first.

@@ -8,7 +8,7 @@ from typing import Any
 
 from wholeframe.catalog.records import clock_time
 from wholeframe.library.sheet import Sheet
-from wholeframe.photos.signals import SCENES
+from wholeframe.signals import SCENES
 
 Line = dict[str, Any]
 SCORE_FIELDS = (

@@ -22,7 +22,7 @@ class Settings:
 def load_settings(path: Path) -> Settings:
     try:
         stored, defaults = json.loads(path.read_bytes()), asdict(Settings())
-        return Settings(**{name: value for name, value in stored.items() if type(value) is type(defaults.get(name))})
+        return Settings(**{name: stored[name] for name in defaults if type(stored.get(name)) is type(defaults[name])})
     except FileNotFoundError:
         return Settings()
     except (ValueError, AttributeError):

@@ -11,7 +11,7 @@ from wholeframe.catalog.records import Photo
 from wholeframe.culling import bursts
 from wholeframe.culling.selection import Candidates, best_of
 from wholeframe.photos.marks import LABELS
-from wholeframe.photos.signals import EMBEDDING_WIDTH, SCENES
+from wholeframe.signals import EMBEDDING_WIDTH, SCENES
 
 FLAG_CODES = {"reject": -1, None: 0, "pick": 1}
 LABEL_CODES = {None: 0} | {label: code for code, label in enumerate(LABELS, 1)}

@@ -11,7 +11,7 @@ from wholeframe.nets.crop_head import CropHead
 from wholeframe.nets.mna import MnaCnn, SubNetwork, SummaryReader
 from wholeframe.nets.reducer import MAP_CHANNELS, MapReducer
 from wholeframe.nets.siglip import WIDTH
-from wholeframe.photos.signals import POOL_SIZES, SCENES, SUMMARY_WIDTH, Verdict
+from wholeframe.signals import POOL_SIZES, SCENES, SUMMARY_WIDTH, Verdict
 
 
 def save_weights(module: nn.Module, path: Path) -> None:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from wholeframe.photos.signals import SCENES
+from wholeframe.signals import SCENES
 
 
 def by_shape(function: Callable[[Tensor], Tensor], inputs: Sequence[Tensor]) -> Tensor:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wholeframe.photos.signals import POOL_SIZES
+from wholeframe.signals import POOL_SIZES
 
 TRUNKS = ("default", "vgg16")
 _FIVE = tuple((size,) for size in POOL_SIZES)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from wholeframe.photos.signals import EMBEDDING_WIDTH
+from wholeframe.signals import EMBEDDING_WIDTH
 
 GRAPH_VERSION = 1  # raise it with any change to forward(), so that compiled copies are rebuilt
 WIDTH = EMBEDDING_WIDTH

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import exiv2
 
+from wholeframe.geometry import WHOLE
 from wholeframe.photos import formats
 from wholeframe.photos.colour import SRGB_PROFILE
 from wholeframe.photos.container import opened
 from wholeframe.photos.decoding import decode
 from wholeframe.photos.editors import Editor, Placement, write_marks
-from wholeframe.photos.geometry import WHOLE
 from wholeframe.photos.marks import Marks
 from wholeframe.photos.xmp import BadXmp, Packet
 

@@ -9,10 +9,10 @@ import pillow_jxl  # noqa: F401 (registers itself with Pillow)
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from wholeframe.errors import UnreadablePhoto
+from wholeframe.geometry import upright_size
 from wholeframe.photos import formats
 from wholeframe.photos.colour import ADOBE_RGB, eight_bit, space_of
 from wholeframe.photos.container import Container, opened
-from wholeframe.photos.geometry import upright_size
 from wholeframe.photos.metadata import read_orientation
 from wholeframe.photos.pixels import CUT_SHORT, Decoded, check_size, fitted
 from wholeframe.photos.raw import decode_raw

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from typing import NamedTuple
 
-from wholeframe.photos.geometry import WHOLE, Box, to_stored, to_upright
+from wholeframe.geometry import WHOLE, Box, to_stored, to_upright
 from wholeframe.photos.marks import LABELS, Marks, Statement, same
 from wholeframe.photos.xmp import Packet
 

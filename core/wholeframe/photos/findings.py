@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from wholeframe.photos.geometry import WHOLE, Box
+from wholeframe.geometry import WHOLE, Box
 from wholeframe.photos.marks import Statement
 
 

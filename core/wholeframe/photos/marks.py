@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from wholeframe.photos.geometry import Box
+from wholeframe.geometry import Box
 
 FLAGS = ("pick", "reject")
 LABELS = ("red", "yellow", "green", "blue", "purple")

@@ -6,7 +6,12 @@ from datetime import datetime
 from wholeframe.photos.container import Container
 from wholeframe.photos.findings import Metadata
 
-_SERIALS = ("Photo.BodySerialNumber", "Image.CameraSerialNumber", "Canon.SerialNumber", "Nikon3.SerialNumber")
+_SERIALS: tuple[str, ...] = (
+    "Photo.BodySerialNumber",
+    "Image.CameraSerialNumber",
+    "Canon.SerialNumber",
+    "Nikon3.SerialNumber",
+)
 _SERIALS += ("Fujifilm.SerialNumber", "OlympusEq.SerialNumber", "Pentax.SerialNumber")
 _AUTO_BRACKET = 2
 
@@ -36,7 +41,7 @@ def _camera(container: Container) -> str:
 
 def read_orientation(container: Container) -> int | None:
     value = container.number("Image.Orientation")
-    return int(value) if value in range(1, 9) else None
+    return int(value) if value and value in range(1, 9) else None
 
 
 def read_metadata(container: Container) -> Metadata:

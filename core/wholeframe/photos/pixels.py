@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from PIL import Image
 
 from wholeframe.errors import UnreadablePhoto
+from wholeframe.geometry import WHOLE, Box, to_stored, upright_size
 from wholeframe.photos.colour import Space, to_srgb
 from wholeframe.photos.formats import MAX_PIXELS
-from wholeframe.photos.geometry import WHOLE, Box, to_stored, upright_size
 
 CUT_SHORT = "The file is cut short: it may be half-copied."
 THUMBNAIL_SIDE = 480

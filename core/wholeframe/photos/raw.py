@@ -9,9 +9,9 @@ import rawpy
 from PIL import Image
 
 from wholeframe.errors import UnreadablePhoto
+from wholeframe.geometry import WHOLE, Box, centred
 from wholeframe.photos.colour import ADOBE_RGB
 from wholeframe.photos.container import Container
-from wholeframe.photos.geometry import WHOLE, Box, centred
 from wholeframe.photos.metadata import read_orientation
 from wholeframe.photos.pixels import CUT_SHORT, Decoded, check_size, fitted
 

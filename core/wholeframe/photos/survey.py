@@ -4,13 +4,13 @@ import os
 from contextlib import suppress
 
 from wholeframe.errors import UnreadablePhoto
+from wholeframe.geometry import upright_size
 from wholeframe.photos import formats, raw
 from wholeframe.photos.container import opened
 from wholeframe.photos.decoding import upright_size_of
 from wholeframe.photos.editors import Placement, read_marks
 from wholeframe.photos.finding import Family, stamp
 from wholeframe.photos.findings import Survey
-from wholeframe.photos.geometry import upright_size
 from wholeframe.photos.marks import Statement
 from wholeframe.photos.metadata import read_metadata
 from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind

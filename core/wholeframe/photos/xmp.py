@@ -42,7 +42,7 @@ class Packet:
             self._root: Any = etree.fromstring(data or _EMPTY, parser)
         except etree.XMLSyntaxError as error:
             raise BadXmp(f"it is not well-formed XML ({error.msg})") from error
-        if self._root.getroottree().docinfo.doctype:
+        if self._root.getroottree().docinfo.internalDTD is not None:
             raise BadXmp("it declares a document type, which XMP does not allow")
         self._rdf: Any = next(self._root.iter(_tag("rdf:RDF")), None)
         if self._rdf is None:

@@ -8,7 +8,7 @@ import numpy as np
 from wholeframe.analysis.cards import Card, Evidence
 from wholeframe.errors import WrongCall
 from wholeframe.nets.presets import PRESETS
-from wholeframe.photos.signals import Verdict
+from wholeframe.signals import Verdict
 
 FEWEST_LABELS = 8
 HELD_BACK_SHARE = 0.25

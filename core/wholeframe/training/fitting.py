@@ -13,8 +13,8 @@ from wholeframe.analysis.backends import best_device, open_backend
 from wholeframe.analysis.networks import Network
 from wholeframe.analysis.retrained import RetrainedHead, stored_tensors
 from wholeframe.nets.presets import PRESETS
-from wholeframe.photos.signals import EMBEDDING_WIDTH
 from wholeframe.progress import Progress
+from wholeframe.signals import EMBEDDING_WIDTH
 from wholeframe.training.dataset import Dataset, Request
 from wholeframe.training.networks import VALIDATION_SHARE, Feed, fit_aggregation, train_network
 from wholeframe.training.trainer import Trainer, process_rank, shuffled_batches
@@ -50,7 +50,7 @@ def fit_head(request: Request, data: Dataset, trainer: Trainer) -> RetrainedHead
         high = torch.tensor(data.high[both]).float()
         fit_aggregation(trainer, model.head, *stored_tensors(data.evidence(both)), high, len(checked))
         return model
-    embeddings, classes = torch.tensor(data.shipped.summaries[:, :EMBEDDING_WIDTH]).float(), torch.tensor(data.values)
+    embeddings, classes = (torch.tensor(data.shipped.summaries[:, :EMBEDDING_WIDTH]).float(), torch.tensor(data.values))
     trainer.fit(
         "Scenes",
         model.head,

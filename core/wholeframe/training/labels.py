@@ -13,7 +13,7 @@ from typing import NamedTuple
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import WrongCall
 from wholeframe.photos.finding import Finder
-from wholeframe.photos.signals import SCENES
+from wholeframe.signals import SCENES
 
 LIKED = {"good", "high", "best", "keep", "keeper", "keepers", "pick", "picks", "yes", "like", "liked", "selects"}
 DISLIKED = {"bad", "low", "worst", "reject", "rejects", "rejected", "no", "dislike", "disliked", "discard"}

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wholeframe.photos.signals import SCENES, Verdict
+from wholeframe.signals import SCENES, Verdict
 
 Metrics = dict[str, Any]
 TITLES = {"accuracy": "Accuracy", "f_measure": "F-measure", "auc": "AUC", "rank_correlation": "Rank correlation"}

@@ -16,7 +16,7 @@ from wholeframe.analysis.inspection import working_copy
 from wholeframe.analysis.networks import Inputs, Network
 from wholeframe.files import replace_with
 from wholeframe.photos.finding import stamp
-from wholeframe.photos.signals import Verdict
+from wholeframe.signals import Verdict
 from wholeframe.training.dataset import Dataset, Request
 from wholeframe.training.trainer import Trainer, shuffled_batches
 from wholeframe.workers import core_count
@@ -55,7 +55,9 @@ class Feed:
         return [view.to(device) for part in found for view in part.maps], summaries, counts
 
 
-def fit_aggregation(trainer: Trainer, layer: nn.Module, logits: Tensor, scenes: Tensor, high: Tensor, held: int) -> None:
+def fit_aggregation(
+    trainer: Trainer, layer: nn.Module, logits: Tensor, scenes: Tensor, high: Tensor, held: int
+) -> None:
     """The last `held` rows only draw the validation curve."""
     logits, scenes, high = (tensor.to(trainer.device) for tensor in (logits, scenes, high))
     rows, checked = np.split(np.arange(len(high)), [len(high) - held])

@@ -10,8 +10,8 @@ import numpy as np
 
 from wholeframe.analysis.cards import WEIGHTS_FILE, Card
 from wholeframe.analysis.taste import Taste
-from wholeframe.photos.signals import Verdict
 from wholeframe.progress import Progress
+from wholeframe.signals import Verdict
 from wholeframe.training.dataset import Dataset, Request
 from wholeframe.training.metrics import Metrics, aesthetic_metrics, conclusion, pair_metrics, scene_metrics
 from wholeframe.training.taste import fit_taste

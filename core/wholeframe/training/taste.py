@@ -7,8 +7,8 @@ from safetensors import safe_open
 
 from wholeframe.analysis.cards import Evidence
 from wholeframe.analysis.taste import Taste, taste_features
-from wholeframe.photos.signals import EMBEDDING_WIDTH
 from wholeframe.progress import Progress, Step
+from wholeframe.signals import EMBEDDING_WIDTH
 from wholeframe_resources import HEADS
 
 HALF_TRUST_AT = 20  # labels; below it the shipped model has the larger say

@@ -37,7 +37,9 @@ def import_folder(window: MainWindow) -> None:
 @command("File", "Import files…", "Ctrl+Shift+O", needs_photos=False)
 def import_files(window: MainWindow) -> None:
     pattern = f"Photos ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in sorted(formats.PHOTO))})"
-    files = QFileDialog.getOpenFileNames(window, "Import files", "", pattern, options=QFileDialog.Option.HideNameFilterDetails)[0]
+    files = QFileDialog.getOpenFileNames(
+        window, "Import files", "", pattern, options=QFileDialog.Option.HideNameFilterDetails
+    )[0]
     window.import_paths([Path(file) for file in files])
 
 
@@ -75,7 +77,9 @@ def _sync(window: MainWindow, ids: list[int], rule: syncing.OnConflict) -> None:
         if result.crops_kept:
             text += f" {len(result.crops_kept):,} already had a crop, which was kept."
         if ignored := result.ignored_by_lightroom:
-            names = ", ".join(photo.name for photo in ignored[:3]) + f" and {len(ignored) - 3:,} more" * (len(ignored) > 3)
+            names = ", ".join(photo.name for photo in ignored[:3]) + f" and {len(ignored) - 3:,} more" * (
+                len(ignored) > 3
+            )
             text += f" Lightroom ignores sidecars beside JPEG, TIFF and DNG files, which affects {names}."
             offer = [photo.id for photo in ignored]
             window.banners.tell("sync", text, Export_copies_with_marks=lambda: _export(window, offer), OK=lambda: None)
@@ -88,7 +92,7 @@ def _sync(window: MainWindow, ids: list[int], rule: syncing.OnConflict) -> None:
             message(
                 window,
                 "Marks differ",
-                f"Another program changed the marks of {len(contested):,} photos since they were read. Whose should stay?",
+                f"Another program has since changed the marks of {len(contested):,} photos. Whose should stay?",
                 "\n".join(result.conflicts.values()),
                 Keep_mine=lambda: _sync(window, contested, syncing.OnConflict.MINE),
                 Take_theirs=lambda: _sync(window, contested, syncing.OnConflict.THEIRS),
@@ -110,9 +114,13 @@ def _export(window: MainWindow, embedded_ids: list[int] | None = None) -> None:
 
     def start(choose_rows: RowChooser, options: exporting.ExportOptions) -> None:
         def report(result: exporting.Exported) -> None:
-            window.banners.tell("export", result.text, Show_the_folder=lambda: open_folder(options.folder), OK=lambda: None)
+            window.banners.tell(
+                "export", result.text, Show_the_folder=lambda: open_folder(options.folder), OK=lambda: None
+            )
             if result.failed:
-                message(window, "Export", f"{len(result.failed):,} photos could not be exported.", listed(result.failed))
+                message(
+                    window, "Export", f"{len(result.failed):,} photos could not be exported.", listed(result.failed)
+                )
 
         window.run(lambda task: exporting.export(window.library, sheet, choose_rows(), options, task.progress), report)
 

@@ -89,7 +89,9 @@ def suggest_crops(window: MainWindow) -> None:
         window.banners.tell("crops", text, **choices)
 
     window.run(
-        lambda task: suggest_for_all(window.library, photos, shape, task.progress, lambda ids: window.keeper.fetch(task, ids)),
+        lambda task: suggest_for_all(
+            window.library, photos, shape, task.progress, lambda ids: window.keeper.fetch(task, ids)
+        ),
         report,
     )
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage, QKeySequence, QShortcut
 from PySide6.QtWidgets import QPlainTextEdit
 
 from wholeframe.jobs.labelling import Gathered, gather
-from wholeframe.photos.signals import SCENES
+from wholeframe.signals import SCENES
 from wholeframe.training.dataset import FEWEST_LABELS
 from wholeframe.training.taste import most_telling_pair
 from wholeframe_app.window.tasks import Task
@@ -24,9 +24,17 @@ class PairsPage(Page):
         self.buttons = [button("← This one", lambda: self._choose(0)), button("This one →", lambda: self._choose(1))]
         self._pair: tuple[int, int] | None = None
         self._random = np.random.default_rng()
-        self.setLayout(layout := column(row(*self.stills), row(self.buttons[0], button("Neither ↓", self._ask), self.buttons[1]), self.status))
+        self.setLayout(
+            layout := column(
+                row(*self.stills), row(self.buttons[0], button("Neither ↓", self._ask), self.buttons[1]), self.status
+            )
+        )
         layout.setStretch(0, 1)
-        for key, act in ((Qt.Key.Key_Left, self.buttons[0].click), (Qt.Key.Key_Right, self.buttons[1].click), (Qt.Key.Key_Down, self._ask)):
+        for key, act in (
+            (Qt.Key.Key_Left, self.buttons[0].click),
+            (Qt.Key.Key_Right, self.buttons[1].click),
+            (Qt.Key.Key_Down, self._ask),
+        ):
             QShortcut(QKeySequence(key), self).activated.connect(act)
 
     def initializePage(self) -> None:
@@ -64,7 +72,8 @@ class ReviewPage(Page):
         self.status.setObjectName("strong")
         self._headings = [label(style="heading") for _ in range(2)]
         self.stills = [[Still("Sample photo", 100) for _ in range(SAMPLES)] for _ in range(2)]
-        self.left_out = named(QPlainTextEdit(readOnly=True, maximumHeight=90), "Files left out")
+        self.left_out = named(QPlainTextEdit(readOnly=True), "Files left out")
+        self.left_out.setMaximumHeight(90)
         samples = [column(heading, row(*stills)) for heading, stills in zip(self._headings, self.stills, strict=True)]
         self.setLayout(column(self.status, self.bar, *samples, self.left_out, STRETCH))
 
@@ -81,9 +90,15 @@ class ReviewPage(Page):
             if request.source == "choices":
                 groups = [("PREFERRED", data.pairs[:, 0]), ("PASSED OVER", data.pairs[:, 1])]
             elif request.preset == "scene":
-                groups = [(SCENES[int(code)].upper(), np.flatnonzero(data.values == code)) for code in data.values[order[[0, -1]]]]
+                groups = [
+                    (SCENES[int(code)].upper(), np.flatnonzero(data.values == code))
+                    for code in data.values[order[[0, -1]]]
+                ]
             read = self.draft.space.images.read_thumbnail
-            task.post(self._show_samples, [(title, [read(gathered.photos[n]).image for n in rows[:SAMPLES]]) for title, rows in groups])
+            task.post(
+                self._show_samples,
+                [(title, [read(gathered.photos[n]).image for n in rows[:SAMPLES]]) for title, rows in groups],
+            )
             return gathered
 
         self.run(work, self._show)

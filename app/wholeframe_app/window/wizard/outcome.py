@@ -13,8 +13,8 @@ from wholeframe.jobs import training
 from wholeframe.jobs.labelling import gather
 from wholeframe.library.models import check_name
 from wholeframe.nets.presets import PRESETS
-from wholeframe.photos.signals import POOL_SIZES
 from wholeframe.progress import Step
+from wholeframe.signals import POOL_SIZES
 from wholeframe.training.metrics import TITLES, Metrics
 from wholeframe_app.window import theme
 from wholeframe_app.window.tasks import Task
@@ -52,7 +52,9 @@ class TrainingPage(Page):
 
     def initializePage(self) -> None:
         request, self.points = self.draft.request, []
-        self.plot.setLabels(bottom="Closeness of fit tried" if request.preset == "taste" else "Epochs, one network after another")
+        self.plot.setLabels(
+            bottom="Closeness of fit tried" if request.preset == "taste" else "Epochs, one network after another"
+        )
         self.status.setText("Starting…")
         self.stop_button.setText("Stop")
         self.stop_button.show()
@@ -133,15 +135,26 @@ class ResultsPage(Page):
             width = 0.8 / len(heights)
             places = [place - 0.4 + width * (index + 0.5) for index in range(len(heights))]
             brushes = ["#777777"] * count + [theme.ACCENT, theme.WARNING]
-            self._scenes.addItem(pyqtgraph.BarGraphItem(x=places, height=heights, width=width, brushes=brushes, pen="#1e1e1e"))
-        subnets = f"the sub-networks from {POOL_SIZES[0]}×{POOL_SIZES[0]} to 2×2 (grey), " if count > 1 else "the network (grey), " * count
-        self._key.setText(f"In each scene, from the left: {subnets}the new model (blue), the current one (yellow)." * bool(new))
+            self._scenes.addItem(
+                pyqtgraph.BarGraphItem(x=places, height=heights, width=width, brushes=brushes, pen="#1e1e1e")
+            )
+        subnets = (
+            f"the sub-networks from {POOL_SIZES[0]}×{POOL_SIZES[0]} to 2×2 (grey), "
+            if count > 1
+            else "the network (grey), " * count
+        )
+        self._key.setText(
+            f"In each scene, from the left: {subnets}the new model (blue), the current one (yellow)." * bool(new)
+        )
 
 
 class NamePage(Page):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Name the model")
-        self.name, self.activate = named(QLineEdit(maxLength=60), "Name of the model"), QCheckBox("Rank my photos with it")
+        self.name, self.activate = (
+            named(QLineEdit(maxLength=60), "Name of the model"),
+            QCheckBox("Rank my photos with it"),
+        )
         self.name.textChanged.connect(self._check)
         note = label("Your marks are left alone, and the Models menu switches back at any time.", "faint", wrap=True)
         self.setLayout(column(self.name, self.activate, note, self.status, STRETCH))

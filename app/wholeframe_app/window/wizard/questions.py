@@ -19,14 +19,23 @@ class WhatPage(Page):
         super().__init__(draft, "What would you like to train?")
         self.options = Options(self)
         ours, papers = (
-            [self.options.add(key, preset.title, preset.about) for key, preset in PRESETS.items() if preset.from_paper == side]
+            [
+                self.options.add(key, preset.title, preset.about)
+                for key, preset in PRESETS.items()
+                if preset.from_paper == side
+            ]
             for side in (False, True)
         )
         self.options.by_key["taste"].setChecked(True)
         self.resume_button = button("Resume it", self._resume, "primary")
-        self._offer = holding(row(self.status, self.resume_button, button("Discard it", self._discard), margin=6), "banner")
+        self._offer = holding(
+            row(self.status, self.resume_button, button("Discard it", self._discard), margin=6), "banner"
+        )
         self.status.setWordWrap(False)
-        sides = row(column(label("FOR CULLING", "heading"), *ours, STRETCH), column(label("FROM THE PAPER", "heading"), *papers, STRETCH))
+        sides = row(
+            column(label("FOR CULLING", "heading"), *ours, STRETCH),
+            column(label("FROM THE PAPER", "heading"), *papers, STRETCH),
+        )
         self.setLayout(column(self._offer, sides))
         self._unfinished: list[tuple[Request, Path]] = []
         self._look_for_unfinished()
@@ -59,20 +68,27 @@ class SourcePage(Page):
         super().__init__(draft, "What should it learn from?")
         self.options = Options(self)
         sources = [
-            self.options.add("marks", "My stars and picks", "From every album, with those read from Lightroom's sidecars."),
+            self.options.add(
+                "marks", "My stars and picks", "From every album, with those read from Lightroom's sidecars."
+            ),
             self.options.add("choices", "Which of these two?", "A quick round of pairs from the open album."),
-            self.options.add("folders", "Folders named by class", "good and bad, or 1 to 5; for scenes, their seven names."),
+            self.options.add(
+                "folders", "Folders named by class", "good and bad, or 1 to 5; for scenes, their seven names."
+            ),
             self.options.add("labels", "A CSV", "With the columns file and score; for scenes, file and scene."),
             self.options.add("ava", "The AVA data set", "A folder with AVA.txt and images."),
         ]
-        self.place, self.test_list = PathField("Folder or file of labels"), PathField("AVA's test list", "All files (*)")
+        self.place, self.test_list = (
+            PathField("Folder or file of labels"),
+            PathField("AVA's test list", "All files (*)"),
+        )
         self.test_list.edit.setPlaceholderText("generic_test.jpgl if it is there, else a random part")
         self.delta = choice_of("Delta", {0.0: "δ = 0: train on all", 1.0: "δ = 1: not on means from 4 to 6"})
         self._form = QFormLayout()
         for title, field in (("Where", self.place), ("Test list", self.test_list), ("Ambiguous photos", self.delta)):
             self._form.addRow(title, field)
         self.setLayout(column(*sources, self._form, STRETCH))
-        self.options.buttonToggled.connect(lambda _, checked: checked and self._refresh())
+        self.options.buttonToggled.connect(lambda _, checked: self._refresh() if checked else None)
         self.place.edit.textChanged.connect(self._refresh)
 
     def initializePage(self) -> None:
@@ -105,11 +121,17 @@ class SettingsPage(Page):
         super().__init__(draft, "Ready to train")
         self._about, self.advanced = label(wrap=True), QCheckBox("Show advanced settings")
         self.status.setObjectName("strong")
-        self.trunk = choice_of("Trunk", {"vgg16": "VGG-16, as in the paper", "default": "Wholeframe's own, which is quicker"})
+        self.trunk = choice_of(
+            "Trunk", {"vgg16": "VGG-16, as in the paper", "default": "Wholeframe's own, which is quicker"}
+        )
         self.frozen = QCheckBox("Freeze the trunk (without a GPU, nothing else will finish)")
-        self.epochs, self.seed = named(QSpinBox(minimum=1, maximum=1000), "Epochs"), named(QSpinBox(maximum=10**6), "Seed")
+        self.epochs, self.seed = (
+            named(QSpinBox(minimum=1, maximum=1000), "Epochs"),
+            named(QSpinBox(maximum=10**6), "Seed"),
+        )
         self.optimiser = choice_of("Optimiser", {"adamw": "AdamW", "sgd": "The paper's SGD, at a fixed 0.05"})
-        self.batch = named(QSpinBox(maximum=1024, specialValueText="Automatic"), "Batch size")
+        self.batch = named(QSpinBox(maximum=1024), "Batch size")
+        self.batch.setSpecialValueText("Automatic")
         self._paper, self._form = QFormLayout(), QFormLayout()
         self._paper.addRow("Trunk", self.trunk)
         self._paper.addRow("", self.frozen)
@@ -141,7 +163,9 @@ class SettingsPage(Page):
         trunk = self.trunk.currentData() if from_paper else "default"
         self.frozen.setEnabled(trunk != "default")
         draft.change(trunk=trunk, frozen=self.frozen.isChecked() or trunk == "default", epochs=self.epochs.value())
-        draft.change(optimiser=self.optimiser.currentData(), batch_size=self.batch.value() or None, seed=self.seed.value())
+        draft.change(
+            optimiser=self.optimiser.currentData(), batch_size=self.batch.value() or None, seed=self.seed.value()
+        )
         request, gathered = draft.request, draft.gathered
         assert gathered is not None
         self.run(lambda task: training.cost(self.library, request, gathered), self._show)

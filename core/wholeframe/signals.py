@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wholeframe.photos.geometry import Box
+from wholeframe.geometry import Box
 
 SCENES = ("human", "plant", "architecture", "landscape", "static", "animal", "night")
 EMBEDDING_WIDTH = 768

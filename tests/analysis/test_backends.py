@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+import torch
+
+from helpers import sample
+from wholeframe.analysis.backends import TorchBackend
+from wholeframe.analysis.downloads import SIGLIP, fetch
+from wholeframe.analysis.framing import whole_frame
+from wholeframe.analysis.judge import Judge
+from wholeframe.nets.siglip import SiglipTrunk
+from wholeframe.progress import Progress
+
+
+@pytest.fixture(scope="module")
+def trunk(judge):
+    return SiglipTrunk.load(fetch(SIGLIP, Progress()))
+
+
+def test_every_stream_of_the_int8_trunk_agrees_with_torch(judge, trunk):
+    images = [sample(index) for index in range(6)] + [sample().resize(size) for size in ((640, 40), (90, 640))]
+    frames = [whole_frame(image) for image in images]
+    fast, exact = judge.read(frames), Judge(TorchBackend(trunk, "cpu", print), judge.heads).read(frames)
+    assert np.einsum("nd,nd->n", fast.summaries[:, :768], exact.summaries[:, :768]).min() > 0.98
+    for first, second in zip(fast.verdicts, exact.verdicts, strict=True):
+        assert first.aesthetic == pytest.approx(second.aesthetic, abs=0.06)
+
+
+def test_a_score_does_not_depend_on_its_batch(judge):
+    together = judge.assess([sample(index) for index in range(5)])
+    assert judge.assess([sample(3)]) == together[3:4]
+
+
+def test_a_gpu_out_of_memory_halves_the_batch_and_then_leaves_for_the_cpu(trunk):
+    class FullGpu(TorchBackend):
+        def _move(self, device):
+            super()._move("cpu")
+            self._device = "meta" if device == "cuda" else device  # stands for a GPU: tensors can be sent to it
+
+    def run_or_fail(pixels):
+        if pixels.device.type == "meta":
+            tried.append(len(pixels))
+            raise torch.OutOfMemoryError("CUDA out of memory")
+        return trunk(pixels)
+
+    tried, notices = [], []
+    run_or_fail.to = trunk.to
+    outputs = FullGpu(run_or_fail, "cuda", notices.append).run([np.zeros((32, 32, 3), np.uint8)] * 4)
+    assert tried == [4, 2, 1] and len(outputs) == 4 and len(notices) == 1 and "CPU" in notices[0]

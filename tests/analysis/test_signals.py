@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageFilter, ImageOps
+
+from helpers import SHARED, needs_shared, sample, save
+from recipe.views import background_blurred, noisy, shaken
+from wholeframe.analysis.downloads import face_models
+from wholeframe.analysis.inspection import inspect
+from wholeframe.signals import SOFT_BELOW, eyes_closed
+
+
+def inspected(path):
+    return inspect([str(path)], None, face_models(), False)
+
+
+@pytest.mark.parametrize("index", [1, 2, 4])
+def test_blur_and_shake_lower_sharpness_and_grain_does_not_raise_it(tmp_path, index):
+    clean, random = sample(index), np.random.default_rng(0)
+    soft = clean.filter(ImageFilter.GaussianBlur(2.5))
+    copies = [
+        clean,
+        background_blurred(clean, 6),
+        noisy(clean, 10, random),
+        shaken(clean, 9, 30),
+        soft,
+        noisy(soft, 10, random),
+    ]
+    sharp, bokeh, grainy, shake, *blurred = (inspected(save(tmp_path / "a.png", copy)).detail for copy in copies)
+    assert bokeh.sharpness > 0.85 * sharp.sharpness > SOFT_BELOW
+    assert grainy.sharpness < 1.01 * sharp.sharpness and grainy.noise > sharp.noise + 2
+    assert shake.sharpness < 0.9 * sharp.sharpness and all(found.sharpness < SOFT_BELOW for found in blurred)
+
+
+@needs_shared
+@pytest.mark.parametrize("orientation", [1, 6, 7])
+def test_sharpness_is_judged_at_the_eyes(tmp_path, orientation):
+    portrait = sample(0).copy()
+    sharp = inspected(save(tmp_path / "a.png", portrait, orientation=orientation))
+    portrait.paste(portrait.crop((150, 50, 300, 200)).filter(ImageFilter.GaussianBlur(2)), (150, 50))
+    missed = inspected(save(tmp_path / "b.png", portrait, orientation=orientation))
+    assert sharp.faces[0].box == pytest.approx((0.35, 0.12, 0.53, 0.35), abs=0.04) and eyes_closed(sharp.faces) < 0.5
+    assert missed.detail.sharpness < 0.7 * sharp.detail.sharpness
+
+
+@needs_shared
+def test_faces_sixty_pixels_wide_are_found_in_24_megapixels(tmp_path):
+    group, person = sample(9).resize((6000, 4000)), sample(0).resize((335, 335))
+    for index in range(6):
+        group.paste(person, (400 + 903 * index, 1500 + 37 * index))
+    faces = inspected(save(tmp_path / "group.jpg", group)).faces
+    assert len(faces) == 6 and all(face.box.width * 6000 < 68 for face in faces)
+
+
+@needs_shared
+def test_only_a_main_subjects_blink_counts(tmp_path):
+    closed = ImageOps.expand(Image.open(SHARED / "photos/eyes/closed/closed_eye_0021.jpg_face_1.jpg"), 40, "grey")
+    for side, counts in ((110, False), (330, True)):
+        scene = Image.new("RGB", (1500, 1024), "grey")
+        scene.paste(sample(0).resize((1024, 1024)))
+        scene.paste(closed.resize((side, side)), (1100, 200))
+        faces = inspected(save(tmp_path / "a.png", scene)).faces
+        assert len(faces) == 2 and (eyes_closed(faces) >= 0.5) == counts

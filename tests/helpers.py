@@ -1,0 +1,92 @@
+"""Photos made for the tests, from scikit-image's openly licensed samples."""
+
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+from datetime import datetime, timedelta
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+import pytest
+import skimage.data
+from PIL import Image
+from PIL.ExifTags import IFD, Base
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+needs_shared = pytest.mark.skipif(not (SHARED / "photos").is_dir(), reason="the ../shared test photos are absent")
+needs_exiftool = pytest.mark.skipif(not shutil.which("exiftool"), reason="exiftool is not installed")
+SAMPLES = (
+    "astronaut.png coffee.png chelsea.png rocket.jpg motorcycle_left.png camera.png hubble_deep_field.jpg "
+    "brick.png coins.png grass.png ihc.png moon.png"
+).split()
+START = datetime(2024, 6, 1, 12)
+# What to do to an upright picture so that the orientation tag turns it back.
+STORING = dict(zip(range(1, 9), (None, 0, 3, 1, 5, 2, 6, 4), strict=True))
+
+
+@cache
+def sample(index=1):
+    return Image.open(Path(skimage.data.data_dir) / SAMPLES[index % len(SAMPLES)]).convert("RGB")
+
+
+def save(path, image=None, seconds=None, orientation=1, camera="One", bias=None, tags=None, **options):
+    image, exif = image or sample(), Image.Exif()
+    exif.update({Base.Orientation: orientation, Base.Make: "Test", Base.Model: camera})
+    if seconds is not None:
+        moment = START + timedelta(seconds=seconds)
+        exif.get_ifd(IFD.Exif)[Base.DateTimeOriginal] = f"{moment:%Y:%m:%d %H:%M:%S}"
+        exif.get_ifd(IFD.Exif)[Base.SubsecTimeOriginal] = f"{moment:%f}"[:2]
+    if bias is not None:
+        exif.get_ifd(IFD.Exif)[Base.ExposureBiasValue] = Fraction(bias)
+    for group, values in (tags or {}).items():
+        exif.get_ifd(group).update(values)
+    if STORING[orientation] is not None:
+        image = image.transpose(STORING[orientation])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    image.save(path, exif=exif.tobytes(), **({} if path.suffix in (".png", ".tif") else {"quality": 92}) | options)
+    return path
+
+
+def save_pair(folder, stem, image=None, seconds=0):
+    """The RAW is a stand-in with JPEG bytes, which is enough for pairing, sidecars and export."""
+    return save(folder / f"{stem}.CR2", image, seconds, format="JPEG", quality=95), save(
+        folder / f"{stem}.JPG", image, seconds
+    )
+
+
+def make_shoot(folder, count=6):
+    for index in range(count):
+        image = sample(index).rotate(90 * (index // len(SAMPLES)), expand=True)
+        save(folder / f"photo{index}.jpg", image, seconds=60 * index)
+    return folder
+
+
+def hashes(folder):
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {str(path.relative_to(folder)): hashlib.sha256(path.read_bytes()).hexdigest() for path in files}
+
+
+def sidecar(**properties):
+    attributes = " ".join(f'{name.replace("_", ":")}="{value}"' for name, value in properties.items())
+    return f"""<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description rdf:about="" xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmlns:other="urn:other/"
+ xmlns:crs="http://ns.adobe.com/camera-raw-settings/1.0/" {attributes}/></rdf:RDF></x:xmpmeta>"""
+
+
+def exiftool(*paths):
+    done = subprocess.run(["exiftool", "-j", "-n", "-G1", "-struct", *paths], capture_output=True, check=True)
+    found = json.loads(done.stdout)
+    return [
+        {key: value for key, value in tags.items() if ":" in key and not key.startswith("System")} for tags in found
+    ]
+
+
+def inspect_or_crash(files, *arguments):
+    from wholeframe.analysis.inspection import inspect
+
+    if "crash" in os.path.basename(files[0]):
+        os._exit(139)
+    return inspect(files, *arguments)

@@ -1,0 +1,59 @@
+import pytest
+
+from helpers import inspect_or_crash, make_shoot, sample, save
+from wholeframe.analysis import downloads
+from wholeframe.errors import Cancelled, ModelUnavailable
+from wholeframe.jobs import remote, scoring
+from wholeframe.jobs.scoring import Scoring
+from wholeframe.progress import Progress
+
+
+def ids_of(photos):
+    return [photo.id for photo in photos.values()]
+
+
+def test_a_crashing_decoder_costs_one_photo(library, scan, shoot, monkeypatch):
+    save(shoot / "crash.jpg")
+    monkeypatch.setattr(remote, "inspect", inspect_or_crash)
+    Scoring(library, Progress()).run(ids := ids_of(scan(shoot)))
+    photos = {photo.name: photo for photo in library.photos(ids)}
+    assert "crashed" in photos.pop("crash.jpg").error and all(photo.score for photo in photos.values())
+
+
+def test_what_is_on_screen_goes_first_and_an_interrupted_run_resumes(library, scan, tmp_path):
+    ids, progress = ids_of(scan(make_shoot(tmp_path, 40))), Progress()
+
+    def stop_once_seen(done):
+        if ids[-1] in done:
+            progress.cancel()
+
+    with pytest.raises(Cancelled):
+        Scoring(library, progress, None, stop_once_seen, lambda: ids[-1:]).run(ids)
+    left = sum(photo.score is None for photo in library.photos(ids))
+    assert left > 10 and Scoring(library, Progress()).run(ids) == left
+
+
+def test_a_changed_file_is_scored_again(library, scan, tmp_path):
+    Scoring(library, Progress()).run(ids_of(scan(path := save(tmp_path / "a.jpg"))))
+    first = scan(path)["a.jpg"]
+    assert scan(save(path, sample(2)))["a.jpg"].score is None
+    Scoring(library, Progress()).run([first.id])
+    assert scan(path)["a.jpg"].scene == "animal" != first.scene
+
+
+def test_photos_are_checked_for_faces_when_the_models_arrive(library, scan, tmp_path, monkeypatch):
+    if downloads.face_models() is None:
+        pytest.skip("the face models are absent")
+
+    def unreachable(progress):
+        raise ModelUnavailable("Put them here.")
+
+    ids, notices = ids_of(scan(save(tmp_path / "a.jpg", sample(0)))), []
+    with monkeypatch.context() as offline:
+        offline.setattr(scoring, "face_models", lambda: None)
+        offline.setattr(scoring, "fetch_face_models", unreachable)
+        for _ in range(2):
+            Scoring(library, Progress(on_notice=notices.append)).run(ids)
+    assert notices == ["Put them here."] and library.photos(ids)[0].score and library.photos(ids)[0].face_count is None
+    Scoring(library, Progress()).run(ids)
+    assert library.photos(ids)[0].face_count == 1

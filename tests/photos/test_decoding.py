@@ -1,0 +1,84 @@
+import io
+import struct
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image, ImageCms
+from PIL.ExifTags import IFD
+
+from helpers import SHARED, needs_shared, sample, save
+from wholeframe.errors import UnreadablePhoto
+from wholeframe.geometry import Box
+from wholeframe.photos.decoding import decode, load
+
+
+def difference(first, second):
+    assert first.size == second.size
+    return np.abs(np.asarray(first, float) - np.asarray(second, float)).mean()
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".tif", ".webp", ".avif", ".heic", ".jxl"])
+def test_every_format_comes_upright_from_all_eight_orientations(tmp_path, suffix):
+    upright = sample().resize((120, 80))
+    for orientation in range(1, 9):
+        decoded = decode([str(save(tmp_path / f"{orientation}{suffix}", upright, orientation=orientation))])
+        assert decoded.size == upright.size, orientation
+        assert difference(decoded.render(), upright) < 6, orientation
+        assert difference(decoded.render(box=Box(0, 0.25, 0.5, 1)), upright.crop((0, 20, 60, 80))) < 6, orientation
+
+
+def test_deep_grey_cmyk_and_transparent_photos_keep_their_tones(tmp_path):
+    Image.fromarray(np.full((8, 8), 0x8080, np.uint16)).save(tmp_path / "grey.png")
+    Image.new("RGB", (8, 8), (200, 30, 30)).convert("CMYK").save(tmp_path / "cmyk.jpg", quality=100)
+    Image.new("RGBA", (8, 8), (9, 9, 9, 0)).save(tmp_path / "clear.png")
+    for name, colour in (("grey.png", (128,) * 3), ("cmyk.jpg", (200, 30, 30)), ("clear.png", (255,) * 3)):
+        assert load([str(tmp_path / name)], 8).getpixel((4, 4)) == pytest.approx(colour, abs=3)
+
+
+def test_adobe_rgb_without_a_profile_is_not_dull(tmp_path):
+    green = Image.new("RGB", (16, 16), (100, 160, 90))
+    path = save(tmp_path / "a.jpg", green, tags={IFD.Exif: {IFD.Interop: {1: "R03"}}})
+    assert load([str(path)], 16).getpixel((8, 8)) == pytest.approx((58, 161, 85), abs=5)
+
+
+@needs_shared
+@pytest.mark.parametrize("name", ["prophoto_swatch.png", "display_p3.jpg", "adobergb.jpg"])
+def test_wide_gamuts_are_converted(name):
+    path = SHARED / "camera/other" / name
+    found, original = load([str(path)], 100), Image.open(path)
+    profile = ImageCms.getOpenProfile(io.BytesIO(original.info["icc_profile"]))
+    small = original.convert("RGB").resize(found.size, Image.Resampling.LANCZOS)
+    assert difference(found, ImageCms.profileToProfile(small, profile, ImageCms.createProfile("sRGB"))) < 2
+
+
+@needs_shared
+def test_real_portrait_files_stand_upright():
+    for name in ("other/iphone_7.heic", "other/iphone_15_pro.heic", "raw/pigallery_test.dng"):
+        image = load([str(SHARED / "camera" / name)], 200)
+        assert image.height > image.width, name
+
+
+@needs_shared
+def test_full_size_is_the_sensors_pixels_or_says_that_it_is_not():
+    developed = decode([str(SHARED / "camera/raw/canon_eos_6d.dng")])
+    assert developed.image.size == developed.size and max(developed.size) > 1200
+    preview = decode([str(SHARED / "camera/raw_cut_short/sony_head.ARW")])
+    assert max(preview.image.size) == 1616 < max(preview.size) and "preview" in preview.warning
+
+
+@pytest.mark.parametrize("suffix", [".jpg", ".png", ".tif", ".webp", ".heic", ".avif", ".jxl"])
+def test_a_half_copied_file_names_its_cause(tmp_path, suffix):
+    path = save(tmp_path / f"a{suffix}")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(UnreadablePhoto, match="cut short"):
+        decode([str(path)])
+
+
+def test_too_many_pixels_are_refused_from_the_header(tmp_path):
+    data = bytearray(save(tmp_path / "a.png").read_bytes())
+    data[16:24] = struct.pack(">II", 40_000, 40_000)
+    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
+    (tmp_path / "a.png").write_bytes(data)
+    with pytest.raises(UnreadablePhoto, match="1600 megapixels; the limit is 300"):
+        decode([str(tmp_path / "a.png")])

@@ -1,0 +1,153 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageFilter
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+from helpers import SHARED, hashes, needs_shared, sample, save
+from wholeframe_app.window.dialogs import KeysDialog
+
+
+@pytest.fixture
+def bursts(tmp_path):
+    for burst in range(3):
+        for frame in range(4):
+            image = sample(burst + 1).filter(ImageFilter.GaussianBlur(0.5 * frame))
+            save(tmp_path / f"in/{burst}{frame}.jpg", image, seconds=1000 * burst + frame / 10)
+    return tmp_path / "in"
+
+
+@needs_shared
+def test_a_real_shoot_is_culled_by_keyboard_alone(user, tmp_path):
+    user.drop(SHARED / "photos/shoot")
+    first, second, third = user.shown[:3]
+    user.press("E", "Shift+P", "Shift+X", "4", "8", "Z", "Z", "G", "B")
+    user.dialog()
+    user.type("8")
+    user.press("Return")
+    user.wait(lambda: user.window.suggesting)
+    user.focus()
+    suggested = {photo.name for photo in user.shown}
+    assert len(suggested) == 8 and first.name in suggested and second.name not in suggested
+    user.press("Ctrl+Return", "Ctrl+Z")
+    assert (user.space.sheet["flag"] > 0).sum() == 1
+    user.press("Ctrl+Shift+Z")
+    user.export_to(tmp_path / "out")
+    assert set(hashes(tmp_path / "out")) == suggested
+    assert user.stored(second).flag == "reject" and (user.stored(third).stars, user.stored(third).label) == (4, "green")
+
+
+def test_bulk_marks_are_committed_at_once_and_undone_as_one(user, shoot):
+    user.drop(shoot)
+    user.press("2", "Ctrl+A", "5", "6")
+    assert {user.stored(photo).marks[:3] for photo in user.shown} == {(5, None, "red")}
+    user.press("6")
+    assert {photo.label for photo in user.shown} == {None}
+    user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
+    assert [user.stored(photo).stars for photo in user.shown] == [2, 0, 0, 0, 0, 0]
+
+
+def test_a_filter_shows_counts_and_rejecting_under_it_skips_no_photo(user, shoot):
+    user.drop(shoot)
+    user.window.actions_by_title["Advance after each mark"].trigger()
+    names, menu = [photo.name for photo in user.shown], user.window.toolbar.filter_menu
+    menu.aboutToShow.emit()
+    flags = next(action for action in menu.actions() if action.text() == "Flag").menu()
+    next(action for action in flags.actions() if action.text() == "Unflagged\t6").trigger()
+    user.press("X", "P")
+    assert [photo.name for photo in user.shown] == names[2:] and user.space.photo.name == names[2]
+    user.press("Ctrl+Z")
+    assert user.space.photo.name == names[1]
+
+
+def test_stacks_open_split_and_merge(user, bursts):
+    user.drop(bursts)
+    user.space.sort(sort="taken")
+    assert [photo.name for photo in user.shown] == ["00.jpg", "10.jpg", "20.jpg"] and len(
+        user.window.grid._chapters
+    ) == 3
+    user.press("S", "Right", "Right")
+    assert user.window.panel.findings.text().endswith("Softer than 00.jpg")
+    user.press("Ctrl+Shift+G")
+    assert user.space.sheet["burst"].max() == 3
+    user.press("Ctrl+A", "Ctrl+G")
+    assert user.space.sheet["burst"].max() == 0
+    user.press("Ctrl+Z", "Ctrl+Z")
+    assert user.space.sheet["burst"].max() == 2
+
+
+def test_a_reject_in_compare_hits_one_photo_moves_on_and_is_undone(user, bursts):
+    user.drop(bursts)
+    user.press("C")
+    best, challenger = user.window.viewer.ids
+    user.press("X")
+    assert [photo.id for photo in user.space.sheet.photos if photo.flag] == [challenger]
+    assert user.window.viewer.ids[0] == best and user.window.viewer.ids[1] not in (best, challenger)
+    user.press("Ctrl+Z")
+    assert user.window.viewer.ids == [best, challenger] and not user.space.sheet["flag"].any()
+    user.press("N", "X")
+    assert len(user.window.viewer.ids) == 3
+
+
+def test_100_percent_is_the_files_own_pixels_and_holds_its_place(user, tmp_path):
+    pixels = np.random.default_rng(0).integers(0, 256, (2, 1500, 2400, 3), np.uint8)
+    for number in range(2):
+        save(
+            tmp_path / f"{number}.png", Image.fromarray(pixels[number]), seconds=99 * number, orientation=6 + 2 * number
+        )
+    user.drop(tmp_path)
+    user.space.sort(sort="name")
+    user.press("E")
+    canvas = user.window.viewer.canvases[0]
+    QTest.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=QPoint(700, 350))
+    corner = canvas._frame(canvas.photo).topLeft().toPoint()
+    assert corner.x() < -600
+    for number in range(2):
+
+        def on_screen_is_exact(number=number):
+            image = canvas.grab().toImage()
+            seen = [image.pixelColor(x, 300).getRgb()[:3] for x in range(400, 420)]
+            return np.array_equal(seen, pixels[number, 300 - corner.y(), 400 - corner.x() : 420 - corner.x()])
+
+        user.wait(on_screen_is_exact)
+        user.press("Right")
+    user.wait(lambda: user.window.panel.histogram.counts is not None)
+
+
+@pytest.mark.parametrize(("key", "colour"), [("J", (255, 30, 30)), ("F", (60, 255, 60))])
+def test_clipping_and_peaking_are_painted(user, tmp_path, key, colour):
+    squares = np.kron(np.indices((8, 12)).sum(0) % 2, np.ones((40, 40))) * 200 + 55
+    user.drop(save(tmp_path / "a.png", Image.fromarray(squares.astype(np.uint8))))
+    user.press(key)
+    canvas = user.window.viewer.canvases[0]
+
+    def is_painted():
+        image = canvas.grab().toImage()
+        return any(image.pixelColor(x, 250).getRgb()[:3] == colour for x in range(image.width()))
+
+    user.wait(is_painted)
+
+
+def test_search_more_like_this_and_the_list_of_keys(user, bursts):
+    user.drop(bursts)
+    user.press("Ctrl+F")
+    user.type("a cat 1")
+    user.press("Return")
+    user.wait(lambda: user.space.view.only)
+    assert user.shown[0].name[0] == "1" and not user.space.sheet["stars"].any()
+    user.press("End", "M")
+    assert len({photo.name[0] for photo in user.shown[:4]}) == 1 and user.shown[0].name[0] != "1"
+    user.press("Esc", "?")
+    assert len(user.shown) == 3 and "Reject" in user.window.findChild(KeysDialog).page.toPlainText()
+
+
+def test_a_cameras_clock_is_shifted(user, tmp_path):
+    save(tmp_path / "a.jpg", seconds=100)
+    save(tmp_path / "b.jpg", sample(2), seconds=3650, camera="Two")
+    user.drop(tmp_path)
+    user.space.sort(sort="taken")
+    user.window.actions_by_title["Shift a camera's clock…"].trigger()
+    user.dialog().fields["Test Two"].setText("-1:00:00")
+    user.click("OK")
+    assert [photo.name for photo in user.shown] == ["b.jpg", "a.jpg"]
+    assert user.window.library.albums.all()[0].clock_shifts["Test Two"] == -3600

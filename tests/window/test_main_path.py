@@ -1,0 +1,145 @@
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLabel, QLineEdit
+
+from helpers import SHARED, hashes, make_shoot, needs_shared, save, sidecar
+from wholeframe.analysis.judge import Judge
+from wholeframe.errors import ModelUnavailable
+from wholeframe_app.logs import log_folder, start_logging
+from wholeframe_app.window.start import report_errors_to
+
+
+@pytest.mark.parametrize("real", [False, pytest.param(True, marks=needs_shared)])
+def test_from_drop_to_export(user, shoot, tmp_path, real):
+    folders = [SHARED / "camera/jpeg", SHARED / "photos/shoot"] if real else [make_shoot(shoot, 20)]
+    before = [hashes(folder) for folder in folders]
+    assert user.window.invitation.isVisible()
+    user.drop(*folders)
+    photos, scores = user.space.sheet.photos, [photo.score for photo in user.shown]
+    assert len(photos) == (81 if real else 20) and scores == sorted(scores, reverse=True)
+    assert user.window.panel.score.text() == f"Score {scores[0]:.0f}" and "CPU" in user.window.status.device.text()
+    user.wait(lambda: (loaded := user.space.images.thumbnail(user.shown[0])) and loaded.image)
+    user.export_to(tmp_path / "out")
+    top = sorted(photos, key=lambda photo: -photo.score)[: len(photos) // 10]
+    originals = {name: digest for found in before for name, digest in found.items()}
+    assert hashes(tmp_path / "out") == {photo.name: originals[photo.name] for photo in top}
+    assert [hashes(folder) for folder in folders] == before
+
+
+def test_photos_keep_their_places_while_scores_arrive_and_scoring_pauses(user, tmp_path):
+    user.drop(make_shoot(tmp_path, 36), settle=False)
+    user.wait(lambda: len(user.shown) == 36)
+    user.press("Right", "3")
+    order = [photo.id for photo in user.shown]
+    user.click("Pause")
+    user.qtbot.wait(1500)
+    scored = sum(photo.score is not None for photo in user.shown)
+    user.qtbot.wait(500)
+    assert scored == sum(photo.score is not None for photo in user.shown) < 36
+    user.click("Resume")
+    user.settle()
+    assert [photo.id for photo in user.shown] == order and user.shown[1].stars == 3
+    user.click("Sort again")
+    assert [photo.id for photo in user.shown] != order and user.space.photo.id == order[1]
+
+
+def test_everything_is_as_it_was_left(user, shoot):
+    user.drop(shoot)
+    user.press("F2", "Ctrl+A")
+    user.type("<b>Wedding</b>")
+    user.press("Return")
+    user.space.sort(sort="name", chosen={"Flag": "Not rejected"})
+    user.press("Right", "Right", "4", "E")
+    user.window.close()
+    user.open()
+    user.settle()
+    assert (user.space.photo.name, user.space.photo.stars, user.window.mode) == ("photo2.jpg", 4, "loupe")
+    assert user.window.albums.item(0).text() == "<b>Wedding</b>" and user.space.view.chosen == {"Flag": "Not rejected"}
+    before = hashes(shoot)
+    user.window.actions_by_title["Remove the album…"].trigger()
+    user.click("Remove")
+    assert user.window.invitation.isVisible() and hashes(shoot) == before
+    user.drop(shoot)
+    assert sum(photo.stars for photo in user.shown) == 4
+
+
+def test_without_the_model_it_browses_and_says_what_to_do(user, shoot, monkeypatch):
+    def offline(*_):
+        raise ModelUnavailable("Connect to the internet.")
+
+    (shoot / "<i>half.jpg").write_bytes((shoot / "photo1.jpg").read_bytes()[:5000])
+    with monkeypatch.context() as cut_off:
+        cut_off.setattr(Judge, "open", offline)
+        user.drop(shoot)
+    assert user.window.banners.shown["scoring"].findChild(QLabel).text() == "Connect to the internet."
+    user.wait(lambda: all(user.space.images.thumbnail(photo) for photo in user.shown))
+    user.click("Try again")
+    user.settle()
+    assert (
+        sorted(photo.score is None for photo in user.shown) == [False] * 6 + [True]
+        and "cut short" in user.shown[-1].error
+    )
+
+
+def test_offline_photos_keep_their_thumbnails_and_marks(user, shoot, tmp_path):
+    user.drop(shoot)
+    user.press("5")
+    user.window.close()
+    shoot.rename(tmp_path / "away")
+    user.open()
+    user.settle()
+    user.wait(lambda: all(user.space.images.thumbnail(photo) for photo in user.shown))
+    assert (
+        all(photo.offline and user.space.images.thumbnail(photo).image for photo in user.shown)
+        and user.shown[0].stars == 5
+    )
+
+
+def test_sync_asks_before_overwriting_another_programs_mark(user, tmp_path):
+    user.drop(save(tmp_path / "a.jpg"))
+    user.press("2")
+    (tmp_path / "a.xmp").write_text(sidecar(xmp_Rating=5))
+    user.press("Ctrl+S")
+    user.click("Take theirs")
+    user.wait(lambda: user.space.photo.stars == 5 and not user.space.photo.unsynced)
+
+
+def test_photos_are_dragged_out_as_files(user, shoot):
+    user.drop(shoot)
+    user.press("Shift+Right")
+    assert [url.toLocalFile() for url in user.window.grid.dragged_files().urls()] == [
+        photo.path for photo in user.shown[:2]
+    ]
+
+
+def test_preferences_are_kept_and_controls_have_names(user, shoot):
+    user.drop(shoot)
+    user.press("Ctrl+,")
+    dialog = user.dialog()
+    for kind in (QComboBox, QLineEdit, QAbstractButton):
+        for control in user.window.findChildren(kind):
+            inner = control.objectName().startswith("qt_") or isinstance(
+                control.parent(), QLineEdit | QComboBox | QAbstractSlider
+            )
+            assert inner or control.accessibleName() or control.text(), control
+    assert all(
+        found.textFormat() == Qt.TextFormat.PlainText for found in user.window.centralWidget().findChildren(QLabel)
+    )
+    dialog.editor.setCurrentText("darktable")
+    user.click("OK")
+    user.focus()
+    user.press("3", "Ctrl+S")
+    user.wait(lambda: list(shoot.glob("*.jpg.xmp")))
+
+
+def test_an_unexpected_error_is_shown_and_logged(user, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    monkeypatch.setattr("logging.root.handlers", [])
+    start_logging()
+    report_errors_to(user.window)
+    user.window.run(lambda task: 1 / 0, print)
+    assert "division by zero" in user.dialog().text() and user.window.isVisible()
+    assert "ZeroDivisionError" in (log_folder() / "wholeframe.log").read_text()
+    QApplication.activeModalWidget().close()
