@@ -40,9 +40,7 @@ def install_qt_libraries() -> None:
     if not packages:
         return
     if os.geteuid() != 0 or not shutil.which("apt-get"):
-        sys.exit(
-            f"Qt needs some system libraries. Install them and run this again:\n  sudo apt-get install {' '.join(packages)}"
-        )
+        sys.exit(f"Install these for Qt, and run this again:\n  sudo apt-get install {' '.join(packages)}")
     subprocess.run(["apt-get", "update", "-qq"], check=True)
     subprocess.run(["apt-get", "install", "-y", "-qq", *packages], check=True)
 

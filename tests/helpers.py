@@ -29,7 +29,7 @@ STORING = dict(zip(range(1, 9), (None, 0, 3, 1, 5, 2, 6, 4), strict=True))
 
 @cache
 def sample(index=1):
-    return Image.open(Path(skimage.data.data_dir) / SAMPLES[index % len(SAMPLES)]).convert("RGB")
+    return Image.open(Path(skimage.data.__file__).parent / SAMPLES[index % len(SAMPLES)]).convert("RGB")
 
 
 def save(path, image=None, seconds=None, orientation=1, camera="One", bias=None, tags=None, **options):

@@ -34,7 +34,7 @@ def test_a_line_holds_every_field_and_a_bad_file_gets_one_too(cli, shoot):
 
 def test_a_second_score_runs_no_inference_and_prints_the_same(cli, shoot):
     first = cli("score", shoot)
-    script = "import sys; sys.modules['torch'] = sys.modules['openvino'] = None; from wholeframe_app.__main__ import main; main()"
+    script = "import sys; sys.modules.update(torch=None, openvino=None); import wholeframe_app.__main__ as m; m.main()"
     second = subprocess.run(
         [sys.executable, "-c", script, "score", shoot, "--format", "jsonl"], capture_output=True, text=True
     )
@@ -71,7 +71,8 @@ def test_names_stay_text_in_tables_and_csv(cli, tmp_path):
 @pytest.mark.parametrize(
     "call",
     ["score nowhere", "score . --top 0", "score . --sort colour", "score . --model absent", "mark .", "mark . --stars 6",
-     "crop . --aspect 0:4", "sync . --editor paint", "export . --to out --top 1 --picks", "train --name a", "scor ."],
+     "crop . --aspect 0:4", "sync . --editor paint", "export . --to out --top 1 --picks", "train --name a",
+     "scor ."],
 )  # fmt: skip
 def test_a_wrong_call_exits_with_two_and_does_nothing(cli, shoot, monkeypatch, call):
     monkeypatch.chdir(shoot)

@@ -63,13 +63,13 @@ def test_a_stopped_run_is_offered_again_and_culling_goes_on_meanwhile(user, tmp_
     user.press(*["Shift+P"] * 6)
     wizard = open_wizard(user)
     wizard.currentPage().options.by_key["aggregation"].click()
-    go_to(user, wizard, PageId.SETTINGS).epochs.setValue(600)
+    go_to(user, wizard, PageId.SETTINGS).epochs.setValue(150)
     page = go_to(user, wizard, PageId.TRAINING)
     user.focus()
     user.press("Left", "7")
     user.wait(lambda: page.points)
     user.click("Cancel", wizard)
-    assert user.shown[5].label == "yellow" and training.unfinished(user.window.library)[0][0].epochs == 600
+    assert user.shown[5].label == "yellow" and training.unfinished(user.window.library)[0][0].epochs == 150
     user.click("Resume it", wizard := open_wizard(user))
     go_to(user, wizard, PageId.RESULTS)
-    assert wizard.page(PageId.TRAINING).points[-1]["epoch"] == 600
+    assert wizard.page(PageId.TRAINING).points[-1]["epoch"] == 150

@@ -103,7 +103,7 @@ class Canvas(QWidget):
             ratio, corner = self.devicePixelRatioF(), self._frame(photo).topLeft()
             painter.drawImage(QRectF(corner + QPointF(left, top) / ratio, image.size().toSizeF() / ratio), image)
         if not (loaded and loaded.picture):
-            return "Enlarged preview" + ("" if loaded or photo.error else ", loading 100%…")
+            return "Enlarged preview" + ("" if loaded else ", loading 100%…")
         return (
             "100%"
             if loaded.picture.true_scale > 0.95
@@ -125,7 +125,7 @@ class Canvas(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, f"⚠\n{problem}")
             notes: list[Chip] = [(photo.name, theme.INK)]
             notes += [] if photo.score is None else [(f"Score {photo.score:.0f}", theme.INK)]
-            if self._look.zoomed:
+            if self._look.zoomed and not photo.error:
                 notes.append((self._paint_detail(painter, photo), theme.ACCENT))
             elif photo.crop:
                 dim_outside(painter, frame, box_rect(photo.crop, frame))

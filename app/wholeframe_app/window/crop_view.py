@@ -30,7 +30,7 @@ class CropView(StudyView):
         self.shape = named(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Crop shape")
         self.shape.addItems(SHAPES)
         self.shape.setToolTip("Choose a shape, or type one such as 5:7")
-        self.choices = [button("", partial(self.choose, number)) for number in range(SUGGESTIONS)]
+        self.choices = [button(f"Crop {number + 1}", partial(self.choose, number)) for number in range(SUGGESTIONS)]
         self.whole, self.reading = label(style="faint", wrap=True), label(wrap=True)
         self.map_switch = QCheckBox("Quality map")
         self.map_switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
+    QPushButton,
     QSpinBox,
     QTextBrowser,
     QWidget,
@@ -42,10 +43,12 @@ class FormDialog(QDialog):
         self.setMinimumWidth(500)
         self.form, buttons = (QFormLayout(verticalSpacing=9), QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel))
         self.ok = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.ok.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(self.form, buttons, margin=16))
+        for one in buttons.findChildren(QPushButton):
+            one.setAutoDefault(False)
+        self.ok.setDefault(True)
 
 
 class PreferencesDialog(FormDialog):

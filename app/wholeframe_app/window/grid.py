@@ -42,6 +42,7 @@ class Tiles(QAbstractScrollArea):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         space.arranged.connect(self.lay_out)
         space.moved.connect(self._follow)
+        space.sorted.connect(lambda: self.scroll_to(max(0, space.position)))
         space.updated.connect(self.viewport().update)
         space.images.thumbnails.arrived.connect(self.viewport().update)
         self._followed: int | None = None

@@ -10,11 +10,13 @@ import numpy as np
 from PIL import Image
 
 from wholeframe.geometry import Box
+from wholeframe.photos.colour import to_srgb
 from wholeframe.photos.pixels import Decoded, fitted
 from wholeframe.signals import Face
 
-SEARCH_SIDES = (1120, 288)  # YuNet sees faces of about 10 to 300 px
-CANDIDATE, CERTAIN = 0.1, 0.8
+SEARCH_SIDES = (1024, 256)  # YuNet sees faces of about 10 to 300 px
+TINY_CANDIDATE, CANDIDATE, CERTAIN = 0.1, 0.45, 0.8  # confidences; it is never sure of a face of a few pixels
+TINY = 16
 MAX_CANDIDATES, MAX_DOUBTFUL, MAX_SUBJECTS = 200, 4, 40
 SUBJECT_SHARE = 0.55  # of the largest face's width
 SMALLEST_READABLE = 24  # pixels across a face
@@ -88,7 +90,7 @@ def _close_up(decoded: Decoded, face: np.ndarray, side: int) -> tuple[np.ndarray
     size = np.array(decoded.size)
     low, high = np.maximum(face[1:3] - reach, 0), np.minimum(face[1:3] + reach, size)
     scale = side / (2 * reach)
-    image = decoded.render(side, Box(*(low / size), *(high / size)))
+    image = decoded.render(side, Box(*(low / size), *(high / size)), quickly=True)
     shape = max(1, round((high - low)[0] * scale)), max(1, round((high - low)[1] * scale))
     pixels = np.zeros((side, side, 3), np.uint8)  # one shape, since each new one costs the network a setup
     pixels[: shape[1], : shape[0]] = np.asarray(image.resize(shape, Image.Resampling.BICUBIC))
@@ -108,11 +110,13 @@ def _confirmed(folder: Path, decoded: Decoded, candidate: np.ndarray) -> np.ndar
 
 def _search(folder: Path, decoded: Decoded, overview: Decoded) -> list[np.ndarray]:
     """A quick look at the whole frame proposes faces; a look at the real pixels confirms each."""
-    pixels, found = np.asarray(overview.upright(overview.image.convert("RGB"))), []
+    pixels, found = np.asarray(overview.upright(to_srgb(overview.image, None))), []
     for side in SEARCH_SIDES:
         size = fitted((pixels.shape[1], pixels.shape[0]), side)
-        pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR if side > 500 else cv2.INTER_AREA)
-        found.append(_moved(_detect(folder, pixels, CANDIDATE), decoded.size[0] / size[0], np.zeros(2)))
+        pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR if side == SEARCH_SIDES[0] else cv2.INTER_AREA)
+        seen = _detect(folder, pixels, TINY_CANDIDATE)
+        seen = seen[(seen[:, 0] >= CANDIDATE) | ((seen[:, 3] < TINY) & (side == SEARCH_SIDES[0]))]
+        found.append(_moved(seen, decoded.size[0] / size[0], np.zeros(2)))
     faces, doubtful = [], 0
     for candidate in _distinct(np.vstack(found))[:MAX_CANDIDATES]:
         if not ((candidate[1:3] > 0) & (candidate[1:3] < decoded.size)).all():

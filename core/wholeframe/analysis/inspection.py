@@ -13,7 +13,7 @@ from wholeframe.analysis.framing import WORKING_SIDE, Inspection, whole_frame
 from wholeframe.analysis.sharpness import measure_detail
 from wholeframe.files import replace_with
 from wholeframe.photos.decoding import decode
-from wholeframe.photos.pixels import THUMBNAIL_SIDE, Decoded, fitted
+from wholeframe.photos.pixels import THUMBNAIL_SIDE, Decoded, shrunk
 
 DETAIL_SIDE = 1800  # a camera's photo is read at half its size, which still shows a slight miss of focus
 cv2.setNumThreads(1)
@@ -30,7 +30,7 @@ def _halved(decoded: Decoded, down_to: int) -> Decoded:
 def _scales(files: list[str]) -> tuple[Decoded, Decoded, Image.Image]:
     decoded = _halved(decode(files, DETAIL_SIDE), DETAIL_SIDE)
     overview = _halved(decoded, DETAIL_SIDE // 2)
-    return decoded, overview, overview.render(WORKING_SIDE)
+    return decoded, overview, overview.render(WORKING_SIDE, quickly=True)
 
 
 def working_copy(files: list[str]) -> Image.Image:
@@ -40,8 +40,7 @@ def working_copy(files: list[str]) -> Image.Image:
 
 def save_thumbnail(image: Image.Image, target: Path) -> bytes:
     buffer = io.BytesIO()
-    size = fitted(image.size, THUMBNAIL_SIDE)
-    image.resize(size, Image.Resampling.BICUBIC).save(buffer, "JPEG", quality=78, comment=b"")
+    shrunk(image, THUMBNAIL_SIDE, quickly=True).save(buffer, "JPEG", quality=78, comment=b"")
     with suppress(OSError):  # on a full disk, a photo can still be shown
         target.parent.mkdir(parents=True, exist_ok=True)
         replace_with(target, buffer.getvalue(), durable=False)

@@ -32,8 +32,10 @@ def _gradient_energy(tiles: np.ndarray, deviation: float) -> np.ndarray:
 
 
 def _tiles(image: Image.Image, corners: Sequence[Sequence[int]]) -> np.ndarray:
-    crops = (image.crop((x, y, x + TILE, y + TILE)).convert("L") for x, y in corners)
-    return np.stack([np.asarray(crop) for crop in crops]).astype(np.float32)
+    strip = Image.new(image.mode, (TILE, TILE * len(corners)))
+    for index, (left, top) in enumerate(corners):
+        strip.paste(image.crop((left, top, left + TILE, top + TILE)), (0, TILE * index))
+    return np.asarray(strip.convert("L"), np.float32).reshape(-1, TILE, TILE)
 
 
 def _survey(image: Image.Image, overview: Image.Image) -> tuple[np.ndarray, np.ndarray]:

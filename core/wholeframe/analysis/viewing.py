@@ -12,7 +12,7 @@ from PIL import Image
 from wholeframe.analysis.framing import Picture, PictureRequest
 from wholeframe.analysis.inspection import DETAIL_SIDE, save_thumbnail
 from wholeframe.geometry import WHOLE, Box, upright_size
-from wholeframe.photos.decoding import decode, load
+from wholeframe.photos.decoding import decode
 from wholeframe.photos.pixels import THUMBNAIL_SIDE, Decoded
 
 KEPT_BYTES = 420_000_000  # of full-size decodes, so that panning four 24 MP frames in step decodes none twice
@@ -26,7 +26,7 @@ def warm_up() -> None:
 
 
 def thumbnail(files: list[str], target: Path) -> bytes:
-    return save_thumbnail(load(files, THUMBNAIL_SIDE), target)
+    return save_thumbnail(decode(files, THUMBNAIL_SIDE).render(THUMBNAIL_SIDE, quickly=True), target)
 
 
 def _full_size(files: list[str], stamp: int) -> Decoded:

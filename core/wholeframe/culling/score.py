@@ -5,7 +5,7 @@ import math
 from wholeframe.signals import Detail, Verdict
 
 PLAIN_WORTH = 0.3  # of a faultless photo with no appeal, so that faults still order dull frames
-QUALITY_WEIGHT, GOOD_ENOUGH_QUALITY, KNEE = 5.0, 0.68, 0.07
+QUALITY_WEIGHT, GOOD_ENOUGH_QUALITY, KNEE = 8.0, 0.65, 0.07
 SOFTNESS_WEIGHT = 0.3
 NOISE_WEIGHT = 0.05
 

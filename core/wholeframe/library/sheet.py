@@ -109,7 +109,9 @@ class Sheet:
         time = self["taken"] + shifts[self._camera]
         bias, exposure, shutter, bracketed = self._exposures
         frames = bursts.Frames(
-            time, self._name_rank, self._camera, self.embeddings, bias, exposure, shutter, bracketed, self["stack"]
+            np.where(
+                np.isnan(self["score"]) & (self["readable"] == 0), np.nan, time
+            )  # a bad file hides in no stack self._name_rank, self._camera, self.embeddings, bias, exposure, shutter, bracketed, self["stack"]
         )
         burst, bracket = bursts.find_bursts(frames)
         time_rank = np.lexsort((self._name_rank, time)).argsort()

@@ -5,12 +5,11 @@ import struct
 import warnings
 
 import pillow_heif
-import pillow_jxl  # noqa: F401 (registers itself with Pillow)
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from wholeframe.errors import UnreadablePhoto
 from wholeframe.geometry import upright_size
-from wholeframe.photos import formats
+from wholeframe.photos import formats, jpeg_xl
 from wholeframe.photos.colour import ADOBE_RGB, eight_bit, space_of
 from wholeframe.photos.container import Container, opened
 from wholeframe.photos.metadata import read_orientation
@@ -19,7 +18,7 @@ from wholeframe.photos.raw import decode_raw
 
 pillow_heif.register_heif_opener(decode_threads=1)
 warnings.filterwarnings("ignore", module="PIL")
-_FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "AVIF", "HEIF", "JXL"]
+_FORMATS = ["JPEG", "PNG", "BMP", "TIFF", "WEBP", "AVIF", "HEIF"]
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
 
 
@@ -37,9 +36,9 @@ def _pending_orientation(image: Image.Image, container: Container) -> int:
     if image.format == "HEIF":
         turned = re.search(rb"\0\0\0\x09(irot[\1-\3]|imir)", container.data[: container.data.find(b"mdat")])
         return 1 if turned else read_orientation(container) or 1
-    if image.format in ("TIFF", "JXL"):
+    if image.format in ("TIFF", None):
         return 1
-    if image.format == "AVIF":
+    if image.format == "AVIF" or jpeg_xl.is_jpeg_xl(container):
         return image.getexif().get(ExifTags.Base.Orientation, 1)
     return read_orientation(container) or 1
 
@@ -47,6 +46,8 @@ def _pending_orientation(image: Image.Image, container: Container) -> int:
 def upright_size_of(path: str, container: Container) -> tuple[int, int]:
     """From the header alone."""
     try:
+        if jpeg_xl.is_jpeg_xl(container):
+            return upright_size(jpeg_xl.stored_size(container), read_orientation(container) or 1)
         with _open(path) as image:
             return upright_size(image.size, _pending_orientation(image, container))
     except (UnreadablePhoto, *_DAMAGE):
@@ -56,7 +57,7 @@ def upright_size_of(path: str, container: Container) -> tuple[int, int]:
 def _decode_rendered(path: str, container: Container, long_side: int | None) -> Decoded:
     try:
         check_size(*container.size)
-        image = _open(path)
+        image = jpeg_xl.open_jpeg_xl(container) if jpeg_xl.is_jpeg_xl(container) else _open(path)
         size, orientation = image.size, _pending_orientation(image, container)
         space = space_of(image.info)
         if space is None and container.text("Iop.InteroperabilityIndex") == "R03":

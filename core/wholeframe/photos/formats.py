@@ -10,7 +10,7 @@ RAW = frozenset(
 JPEG = frozenset({".jpg", ".jpeg", ".jpe", ".jfif", ".mpo"})
 HEIF = frozenset({".heic", ".heif", ".hif"})
 TIFF = frozenset({".tif", ".tiff"})
-PHOTO = RAW | JPEG | HEIF | TIFF | {".png", ".webp", ".avif", ".jxl"}
+PHOTO = RAW | JPEG | HEIF | TIFF | {".png", ".bmp", ".webp", ".avif", ".jxl"}
 VIDEO = frozenset(".3gp .avi .braw .crm .lrv .m2ts .m4v .mkv .mov .mp4 .mpg .mts .mxf .r3d .webm .wmv".split())
 MAX_PIXELS = 300_000_000
 

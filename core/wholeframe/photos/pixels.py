@@ -36,9 +36,10 @@ def fitted(size: tuple[int, int], long_side: int | None) -> tuple[int, int]:
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
-def shrunk(image: Image.Image, long_side: int | None) -> Image.Image:
+def shrunk(image: Image.Image, long_side: int | None, quickly: bool = False) -> Image.Image:
     size = fitted(image.size, long_side)
-    return image if size == image.size else image.resize(size, Image.Resampling.LANCZOS, reducing_gap=1.9)
+    method = Image.Resampling.HAMMING if quickly else Image.Resampling.LANCZOS
+    return image if size == image.size else image.resize(size, method, reducing_gap=1.9)
 
 
 @dataclass
@@ -57,8 +58,8 @@ class Decoded:
     def upright(self, image: Image.Image) -> Image.Image:
         return image.transpose(_TURNS[self.orientation]) if self.orientation in _TURNS else image
 
-    def render(self, long_side: int | None = None, box: Box = WHOLE) -> Image.Image:
+    def render(self, long_side: int | None = None, box: Box = WHOLE, quickly: bool = False) -> Image.Image:
         image = self.image
         if box != WHOLE:
             image = image.crop(to_stored(box, self.orientation).pixels(*image.size))
-        return self.upright(to_srgb(shrunk(image, long_side), self.space))
+        return self.upright(to_srgb(shrunk(image, long_side, quickly), self.space))

@@ -1,0 +1,146 @@
+"""Times the command line beside its baselines: python -m benchmarks.commands SCRATCH [PART…]."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import psutil
+from PIL import Image
+
+from benchmarks import inputs
+from wholeframe.analysis.framing import whole_frame
+from wholeframe.photos.decoding import load
+from wholeframe.progress import Progress
+from wholeframe.workers import WorkerPool, core_count
+
+
+def show(measure, result):
+    print(f"| {measure} | {result} |", flush=True)
+
+
+def timed(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def run(home, *arguments):
+    """Seconds from start to exit, and the peak memory of all processes in GB."""
+    start, peak = time.perf_counter(), 0
+    command, environment = (
+        [sys.executable, "-m", "wholeframe_app", *map(str, arguments)],
+        os.environ | {"WHOLEFRAME_HOME": str(home)},
+    )
+    process = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while True:
+        with suppress(psutil.TimeoutExpired):
+            assert process.wait(0.25) == 0, arguments
+            return time.perf_counter() - start, peak / 1e9
+        with suppress(psutil.Error):
+            peak = max(peak, sum(one.memory_info().rss for one in [process, *process.children(True)]))
+
+
+def baseline_rate(network, files):
+    """A whole Pillow decode, then the network at 224 px in fp32, with its start-up left out."""
+    import torch
+
+    def score(file):
+        pixels = np.asarray(Image.open(file).convert("RGB").resize((224, 224), Image.Resampling.BILINEAR))
+        with torch.inference_mode():
+            network(torch.tensor(pixels).permute(2, 0, 1)[None].contiguous() / 255)
+
+    torch.set_num_threads(core_count())
+    network.eval()
+    score(files[0])
+    return len(files) / timed(lambda: [score(file) for file in files])
+
+
+def smallest_decode(file):
+    return whole_frame(load([str(file)], 448))
+
+
+def floor_rate(files):
+    from wholeframe.analysis.backends import Int8Backend
+
+    backend, pool = Int8Backend(Progress()), WorkerPool(core_count())
+    [future.result() for future in [pool.submit(smallest_decode, file) for file in files[:4]]]
+
+    def work():
+        futures = [pool.submit(smallest_decode, file) for file in files]
+        for start in range(0, len(files), 4):
+            backend.run([future.result() for future in futures[start : start + 4]])
+
+    seconds = timed(work)
+    pool.close()
+    return len(files) / seconds
+
+
+def scoring(scratch):
+    from torchvision.models import vgg16
+    from transformers import CLIPVisionConfig, CLIPVisionModel
+
+    shape = {"hidden_size": 1024, "intermediate_size": 4096, "num_hidden_layers": 24, "num_attention_heads": 16}
+    clip, nima = CLIPVisionModel(CLIPVisionConfig(patch_size=14, **shape)), vgg16()
+    for name, sources, count in (
+        ("camera JPEGs", inputs.CAMERA_JPEGS, 297),
+        ("JPEGs with faces", inputs.made(scratch / "faces", inputs.with_faces), 153),
+        ("other sizes and formats", inputs.made(scratch / "others", inputs.other_kinds), 36),
+    ):
+        folder = inputs.linked(scratch / f"{name}-{count}", sources, count)
+        files = sorted(file for file in folder.iterdir() if file.suffix != ".NEF")
+        with tempfile.TemporaryDirectory(dir=scratch) as home:
+            startup = run(Path(home, "one"), "score", files[0])[0]
+            seconds, memory = run(Path(home, "all"), "score", folder)
+            stored = sum(file.stat().st_size for file in Path(home, "all").rglob("*") if file.is_file()) / count / 1000
+        rate, theirs = (count - 1) / (seconds - startup), baseline_rate(nima, files[:18])
+        show(
+            f"`score`, {count} {name}",
+            f"{rate:.1f} photos/s after {startup:.1f} s of start-up; {memory:.2f} GB; {stored:.0f} KB a photo",
+        )
+        show("NIMA's pipeline on the same", f"{theirs:.1f} photos/s; we are {rate / theirs:.2f}×")
+        if name == "camera JPEGs":
+            theirs = baseline_rate(clip, files[:9])
+            show("CLIP ViT-L/14's pipeline on the same", f"{theirs:.2f} photos/s; we are {rate / theirs:.1f}×")
+            show("Our floor: the smallest decode and the trunk", f"{floor_rate(files[:72]):.1f} photos/s")
+
+
+def large_album(scratch):
+    """Leaves a scored catalog of 3,000 photos for the window's benchmark."""
+    folder, home = inputs.linked(scratch / "3000", inputs.CAMERA_JPEGS, 3000), scratch / "home-3000"
+    if not home.exists():
+        seconds, memory = run(home, "score", folder)
+        show("`score`, 3,000 camera JPEGs, start-up included", f"{3000 / seconds:.1f} photos/s; {memory:.2f} GB")
+    calls = {
+        "`--help`": ["--help"],
+        "`score`, 3,000 unchanged": ["score", folder],
+        "`score --best 10%`, 3,000": ["score", folder, "--best", "10%"],
+        "`search`, 3,000, loading the text model": ["search", "a cat", folder],
+        "`crop`, one photo": ["crop", folder / "00001.jpg"],
+        "`compare`, one photo": ["compare", folder / "00001.jpg"],
+        "`mark`, 3,000": ["mark", folder, "--flag", "pick"],
+        "`sync`, 3,000": ["sync", folder, "--editor", "darktable"],
+        "`train` (taste), 3,000": ["train", "--name", "timed", "--labels", scratch / "labels.csv"],
+        "`score`, 3,000, with that taste": ["score", folder, "--model", "timed"],
+    }
+    (scratch / "labels.csv").write_text("file,score\n" + "".join(f"3000/{n:05}.jpg,{n % 9}\n" for n in range(3000)))
+    for name, call in calls.items():
+        show(name, f"{run(home, *call)[0]:.2f} s")
+    for name, options in (("originals", []), ("2048 px JPEGs", ["--jpeg", 2048])):
+        with tempfile.TemporaryDirectory(dir=scratch) as out:
+            show(
+                f"`export --best 30`, {name}",
+                f"{run(home, 'export', folder, '--to', out, '--best', 30, *options)[0]:.1f} s",
+            )
+    for sidecar in folder.glob("*.xmp"):
+        sidecar.unlink()
+    run(home, "mark", folder, "--flag", "none")
+
+
+if __name__ == "__main__":
+    for part in sys.argv[2:] or ["scoring", "large_album"]:
+        globals()[part](Path(sys.argv[1]).absolute())

@@ -1,0 +1,151 @@
+"""Measures the signals beside the aesthetic model: python -m benchmarks.signals SCRATCH [PART…]."""
+
+import sys
+from itertools import pairwise
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+from scipy.stats import spearmanr
+from sklearn.metrics import roc_auc_score
+
+from benchmarks import inputs
+from benchmarks.commands import show
+from helpers import SHARED
+from recipe import datasets
+from recipe.views import background_blurred, noisy, shaken
+from wholeframe.analysis.backends import TorchBackend
+from wholeframe.analysis.downloads import SIGLIP, fetch
+from wholeframe.analysis.inspection import inspect
+from wholeframe.analysis.judge import Judge
+from wholeframe.culling.score import overall_score
+from wholeframe.jobs.importing import import_paths
+from wholeframe.jobs.scoring import Scoring, stored_evidence
+from wholeframe.library.library import Library
+from wholeframe.nets.siglip import SiglipTrunk
+from wholeframe.progress import Progress
+from wholeframe.training.taste import fit_taste
+
+PHOTOS = SHARED / "photos"
+
+
+def scored(library, paths):
+    ids = import_paths(library, list(paths), Progress()).ids
+    Scoring(library, Progress()).run(ids)
+    return library.sheet(ids)
+
+
+def eyes(library, scratch):
+    def pad(folder):
+        for kind in ("closed", "open"):
+            for file in sorted(PHOTOS.glob(f"eyes/{kind}/*"))[1::2]:  # the threshold was set on the other half
+                face = Image.open(file).convert("RGB")
+                ImageOps.expand(face, face.width // 2, "grey").save(folder / f"{kind}-{file.stem}.png")
+
+    sheet = scored(library, inputs.made(scratch / "eyes", pad))
+    closed, found = (
+        np.array([photo.name.startswith("closed") for photo in sheet.photos]),
+        np.nan_to_num(sheet["eyes_closed"]),
+    )
+    flagged = (
+        f"{(found[closed] >= 0.5).mean():.0%} of closed and {(found[~closed] >= 0.5).mean():.0%} of open eyes flagged"
+    )
+    show(f"Eyes, {len(sheet)} faces", f"AUC {roc_auc_score(closed, found):.3f}; {flagged}")
+
+
+def focus(library, scratch):
+    def damage(folder):
+        random, disc = np.random.default_rng(1), np.hypot(*np.mgrid[-3:4, -3:4]) <= 3
+        for source in inputs.CAMERA_JPEGS:
+            clean = Image.open(source).convert("RGB")
+            soft = Image.fromarray(cv2.filter2D(np.asarray(clean), -1, disc / disc.sum()))
+            copies = {"clean": clean, "defocus": soft, "shake": shaken(clean, 11, random.uniform(0, 180))}
+            copies |= {
+                "noise": noisy(clean, 8, random, 1),
+                "both": noisy(soft, 8, random, 1),
+                "bokeh": background_blurred(clean, 12),
+            }
+            for name, copy in copies.items():
+                copy.save(folder / f"{name}-{source.name}", quality=93)
+
+    photos = {photo.name: photo for photo in scored(library, inputs.made(scratch / "focus", damage)).photos}
+    for fault in ("defocus", "shake", "noise", "both", "bokeh"):
+        pairs = [(photos[f"clean-{file.name}"], photos[f"{fault}-{file.name}"]) for file in inputs.CAMERA_JPEGS]
+        if fault == "bokeh":
+            show(
+                "Newly called soft with only the background blurred",
+                sum(copy.soft and not clean.soft for clean, copy in pairs),
+            )
+        else:
+            wins = (
+                sum(getattr(clean, by) > getattr(copy, by) for clean, copy in pairs) for by in ("score", "sharpness")
+            )
+            show(f"The clean frame against {fault}, of {len(pairs)}", "{} by score, {} by sharpness".format(*wins))
+
+
+def bursts(library, scratch):
+    sheet = scored(library, [PHOTOS / "shoot"])
+    steps = [
+        (sheet["time"][b] - sheet["time"][a], sheet["burst"][a] == sheet["burst"][b])
+        for a, b in pairwise(sheet["time_rank"].argsort())
+    ]
+    close, longest = [joined for gap, joined in steps if gap <= 0.5], max(gap for gap, joined in steps if joined)
+    show(
+        "Frames at most 0.5 s apart that share a burst",
+        f"{sum(close)} of {len(close)}; {sheet['burst'].max() + 1} bursts; longest gap joined {longest:.1f} s",
+    )
+
+
+def parity(library, scratch):
+    found = [
+        inspect([str(PHOTOS / file)], None, None, False) for file in list(datasets.best_crops(PHOTOS, "train"))[:200]
+    ]
+    fast = library.judge(Progress())
+    exact = Judge(TorchBackend(SiglipTrunk.load(fetch(SIGLIP, Progress())), "cpu", print), fast.heads)
+    verdicts = [judge.read([one.frame for one in found]).verdicts for judge in (fast, exact)]
+    scores = [
+        [overall_score(verdict, one.detail) for verdict, one in zip(side, found, strict=True)] for side in verdicts
+    ]
+    aesthetics = [[verdict.aesthetic for verdict in side] for side in verdicts]
+    show(
+        "Int8 against fp32, 200 photos",
+        f"rank correlation {spearmanr(*scores)[0]:.4f} in score, {spearmanr(*aesthetics)[0]:.4f} in aesthetic",
+    )
+
+
+def taste(library, scratch):
+    """Labels and checks both come from ss03's test split, which the shipped heads never saw."""
+    people = {
+        Path(photo.file).name: photo for photo in datasets.rated(PHOTOS, "quality", "test") if photo.subset == "ss03"
+    }
+    photos = scored(library, [PHOTOS / photo.file for photo in people.values()]).photos
+    values = np.array([people[photo.name].score for photo in photos])
+    for name, sign in (("people's scores", 1), ("their opposite", -1)):
+        results = {count: [] for count in (0, 10, 30, 100)}
+        for seed in range(20):
+            taught, checked = np.split(np.random.default_rng(seed).permutation(len(photos)), [100])
+            evidence = stored_evidence(library, [photos[row] for row in checked])
+            for count, found in results.items():
+                rows, verdicts = taught[:count], evidence.verdicts
+                if count:
+                    lessons = stored_evidence(library, [photos[row] for row in rows])
+                    verdicts = fit_taste(lessons, sign * values[rows], np.zeros((0, 2)), Progress()).revise(evidence)
+                scores = [
+                    overall_score(verdict, photos[row].detail) for verdict, row in zip(verdicts, checked, strict=True)
+                ]
+                found.append(
+                    [spearmanr(by, sign * values[checked])[0] for by in (scores, [one.aesthetic for one in verdicts])]
+                )
+        show(
+            f"Taste, {name}: score (aesthetic)",
+            "; ".join(
+                "{} labels {:.2f} ({:.2f})".format(count, *np.mean(found, 0)) for count, found in results.items()
+            ),
+        )
+
+
+if __name__ == "__main__":
+    with Library(Path(sys.argv[1], "home-signals")) as opened:
+        for part in sys.argv[2:] or ["eyes", "focus", "bursts", "parity", "taste"]:
+            globals()[part](opened, Path(sys.argv[1]).absolute())
