@@ -10,11 +10,13 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
+import pillow_heif
 import pytest
 import skimage.data
 from PIL import Image
 from PIL.ExifTags import IFD, Base
 
+pillow_heif.register_heif_opener()
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 needs_shared = pytest.mark.skipif(not (SHARED / "photos").is_dir(), reason="the ../shared test photos are absent")
 needs_exiftool = pytest.mark.skipif(not shutil.which("exiftool"), reason="exiftool is not installed")

@@ -1,6 +1,7 @@
 import csv
 import errno
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -38,6 +39,9 @@ def test_a_second_cameras_pair_is_renamed_with_its_sidecar_and_a_rerun_adds_noth
 def test_resized_jpegs_are_cropped_upright_marked_and_without_location(cli, library, scan, tmp_path):
     place = {IFD.GPSInfo: {GPS.GPSLatitudeRef: "N", GPS.GPSLatitude: (1.0, 2.0, 3.0)}}
     path = save(tmp_path / "a.jpg", seconds=0, orientation=6, tags=place)
+    subprocess.run(
+        ["exiftool", "-q", "-XMP-dc:Rights=Mine", "-XMP-photoshop:City=Oslo", tmp_path / "a.xmp"], check=True
+    )
     library.catalog.update({scan(path)["a.jpg"].id: {"stars": 4, "crop": Box(0, 0, 0.5, 1)}})
     cli("export", path, "--to", tmp_path / "out", "--jpeg", 200)
     cli("export", path, "--to", tmp_path / "placed", "--jpeg", 200, "--keep-location")
@@ -47,6 +51,7 @@ def test_resized_jpegs_are_cropped_upright_marked_and_without_location(cli, libr
         tags["ExifIFD:DateTimeOriginal"] == "2024:06:01 12:00:00" and "sRGB" in tags["ICC_Profile:ProfileDescription"]
     )
     assert not any("GPS" in key or "Crop" in key for key in tags) and "GPS:GPSLatitude" in placed
+    assert tags["XMP-dc:Rights"] == "Mine" and "Oslo" not in tags.values()
     expected = sample().crop((0, 0, 300, 400)).resize((150, 200))
     assert np.abs(np.asarray(Image.open(tmp_path / "out/a.jpg"), float) - expected).mean() < 5
 

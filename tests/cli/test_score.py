@@ -70,10 +70,12 @@ def test_names_stay_text_in_tables_and_csv(cli, tmp_path):
 
 @pytest.mark.parametrize(
     "call",
-    ["score nowhere", "score . --top 0", "score . --sort colour", "score . --model absent", "mark .", "mark . --stars 6",
-     "crop . --aspect 0:4", "sync . --editor paint", "export . --to out --top 1 --picks", "train --name a",
-     "scor ."],
-)  # fmt: skip
+    [
+        *("score nowhere", "score . --top 0", "score . --sort colour", "score . --model absent", "scor ."),
+        *("mark .", "mark . --stars 6", "crop . --aspect 0:4", "sync . --editor paint", "train --name a"),
+        "export . --to out --top 1 --picks",
+    ],
+)
 def test_a_wrong_call_exits_with_two_and_does_nothing(cli, shoot, monkeypatch, call):
     monkeypatch.chdir(shoot)
     before, result = hashes(shoot), cli(*call.split())

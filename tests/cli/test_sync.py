@@ -3,7 +3,9 @@ from pathlib import Path
 
 from helpers import hashes, sample, save, save_pair, sidecar
 from wholeframe.geometry import Box
+from wholeframe.jobs.syncing import sync
 from wholeframe.photos.xmp import Packet
+from wholeframe.progress import Progress
 
 
 def read(path, name):
@@ -79,3 +81,27 @@ def test_a_full_or_read_only_disk_gets_a_message_and_can_be_resumed(cli, shoot, 
             result = cli("sync", shoot)
         assert result.status == 1 and words in result.err and hashes(shoot) == before
     assert "Wrote 6" in cli("sync", shoot).err
+
+
+def test_an_outside_mark_that_lost_to_ours_does_not_win_after_a_sync(cli, scan, tmp_path):
+    cli("mark", path := save(tmp_path / "a.jpg"), "--stars", 5)
+    save(path, xmp=sidecar(xmp_Rating=2).encode())
+    for _ in range(2):
+        cli("sync", path)
+    assert scan(path)["a.jpg"].stars == 5 and read(tmp_path / "a.xmp", "xmp:Rating") == "5"
+
+
+def test_a_renumbered_photo_does_not_take_the_marks_of_the_sidecar_it_lands_by(cli, scan, shoot):
+    cli("mark", shoot / "photo1.jpg", "--stars", 5)
+    cli("mark", shoot / "photo2.jpg", "--stars", 1, "--flag", "reject")
+    cli("sync", shoot)
+    (shoot / "photo2.jpg").rename(shoot / "photo9.jpg")
+    (shoot / "photo1.jpg").rename(shoot / "photo2.jpg")
+    assert cli("sync", shoot).status == 1 and scan(shoot)["photo2.jpg"].marks[:2] == (5, None)
+
+
+def test_no_marks_are_written_for_another_photo_that_has_taken_the_name(library, scan, tmp_path):
+    photo = scan(path := save(tmp_path / "a.jpg", seconds=0))["a.jpg"]
+    library.catalog.update({photo.id: {"flag": "reject"}})
+    save(path, sample(2), seconds=500)
+    assert sync(library, [photo.id], "lightroom", Progress()).failed and not list(tmp_path.glob("*.xmp"))

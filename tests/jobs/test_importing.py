@@ -100,3 +100,25 @@ def test_time_zones_are_ignored(scan, tmp_path):
     save(tmp_path / "camera.jpg", seconds=0)
     photos = scan(tmp_path)
     assert photos["phone.jpg"].taken - photos["camera.jpg"].taken == 10.25
+
+
+def test_a_copy_does_not_take_the_marks_away_from_an_unplugged_original(library, scan, tmp_path):
+    give(library, scan(path := save(tmp_path / "drive/a.jpg"))["a.jpg"], stars=4)
+    copy = shutil.copy(path, tmp_path / "copy.jpg")
+    path.parent.rename(tmp_path / "away")
+    scan(copy)
+    (tmp_path / "away").rename(path.parent)
+    assert scan(path)["a.jpg"].stars == 4
+
+
+def test_both_halves_of_a_pair_keep_its_marks_when_they_part_and_meet(library, scan, tmp_path):
+    for name, first in (("a", "raw"), ("b", "")):
+        raw, jpeg = save_pair(tmp_path / name, name, sample(ord(name)))
+        give(library, scan(raw)[raw.name], stars=3)
+        (raw.parent / "raw").mkdir()
+        moved = raw.rename(raw.parent / "raw" / raw.name)
+        scan(raw.parent / first)
+        assert [photo.stars for photo in scan(raw.parent).values()] == [3, 3]
+        give(library, scan(jpeg)[jpeg.name], label="red")
+        moved.rename(raw)
+        assert [photo.marks[:3] for photo in scan(raw.parent).values()] == [(3, None, "red")]

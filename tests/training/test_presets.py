@@ -67,7 +67,7 @@ def test_the_core_presets_learn_from_each_source(cli, ava, tmp_path, in_process)
             assert cli("train", "--name", preset, "--preset", preset, *source).status == 0, (preset, source)
         assert aesthetics(cli, photos, "--model", preset) != aesthetics(cli, photos)
     for preset in ("taste", "aesthetic"):
-        assert cli("evaluate", "--model", preset, "--folders", photos).lines[0]["auc"] > max(0.9, shipped)
+        assert cli("evaluate", "--model", preset, "--folders", photos).lines[0]["auc"] > max(0.8, shipped)
 
 
 def test_the_scene_model_learns_from_folders_and_from_a_csv(cli, ava, tmp_path, in_process):

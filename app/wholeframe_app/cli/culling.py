@@ -79,5 +79,6 @@ def mark(
     if not marks:
         raise WrongCall("Give --stars, --flag or --label.")
     with session(paths) as current:
+        current.failed |= not current.ids
         History(current.library.catalog).mark("Mark", current.library.photos(current.ids), **marks)
         say(f"Marked {len(current.ids):,} photo{'s' * (len(current.ids) != 1)}.")

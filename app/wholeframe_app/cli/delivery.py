@@ -42,7 +42,7 @@ def sync(
         if result.ignored_by_lightroom:
             say("Lightroom ignores sidecars beside these. Use `wholeframe export --embed` for copies that it reads:")
             say("\n".join(photo.path for photo in result.ignored_by_lightroom))
-        say(f"Wrote {result.written:,} sidecar{'s' * (result.written != 1)} for {EDITORS[editor].title}.")
+        say(result.text(editor))
 
 
 def export(
@@ -91,3 +91,5 @@ def export(
         lines = [{"path": sheet.photos[row].path, "file": str(to / name)} for row, name in result.names.items()]
         print_lines(lines, style, ["path", "file"])
         say(result.text)
+        if not (jpeg or embed) and sheet["unsynced"][rows].any():
+            say("Some of their marks are not in sidecars, and stayed behind. Sync first, or export with --embed.")

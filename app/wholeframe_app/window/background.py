@@ -59,8 +59,8 @@ class AlbumKeeper(QObject):
             self._side_job.start(lambda task: self._load(task, album))
 
     def reload_if_changed(self) -> None:
-        seen, self._marks_seen = self._marks_seen, self._library.database.change_count()
-        if seen and seen != self._marks_seen and not self.job.running:
+        if not self.job.running and (count := self._library.database.change_count()) != self._marks_seen:
+            self._marks_seen = count
             self.reload()
 
     def _check_faces(self) -> None:

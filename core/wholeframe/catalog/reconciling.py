@@ -16,10 +16,11 @@ def first_reading(statements: dict[str, Statement]) -> Standing:
     return Standing(marks, marks, statements)
 
 
-def rereading(standing: Standing, statements: dict[str, Statement]) -> Standing:
+def rereading(standing: Standing, statements: dict[str, Statement], moved: bool) -> Standing:
     """Take up what was set in another program, unless it would replace an unsynced mark or clear any.
 
-    What is not taken up stays different from `seen`, which is how a sync knows to ask.
+    What is not taken up stays different from `seen`, which is how a sync knows to ask. It is never taken up
+    later either. A photo that has `moved` may have landed beside another photo's sidecar.
     """
     marks, synced = standing.marks._asdict(), standing.synced._asdict()
     seen = {source: dict(standing.seen.get(source, {})) for source in statements}
@@ -28,8 +29,12 @@ def rereading(standing: Standing, statements: dict[str, Statement]) -> Standing:
             theirs = said.get(name)
             if same(theirs, seen[source].get(name)):
                 continue
-            if same(theirs, marks[name]) or (theirs and same(marks[name], synced[name])):
+            declined = f"declined {name}"
+            welcome = same(marks[name], synced[name]) and not (moved and any(standing.marks))
+            if same(theirs, marks[name]) or (theirs and welcome and not same(theirs, seen[source].get(declined))):
                 marks[name] = synced[name] = seen[source][name] = theirs or marks[name]
+            elif theirs:
+                seen[source][declined] = theirs
     for name, mine in marks.items():
         if mine and not any(same(said.get(name), mine) for said in statements.values()):
             synced[name] = None

@@ -74,13 +74,26 @@ class Registry:
             row
             for row in at_path
             if row.fingerprint == found.fingerprint
-            or (not moved and abs((row.taken or 0) - (found.metadata.taken or 0)) < 1)
-            or (not moved and None in (row.taken, found.metadata.taken))
+            or None in (row.taken, found.metadata.taken)
+            or abs(row.taken - found.metadata.taken) < 1
         ]
-        rows = [moved] if moved else kept
+        rows = [moved, *(row for row in kept if row.path != found.files[0] and row.id != moved.id)] if moved else kept
         displaced = [row for row in at_path if not rows or row.id != rows[0].id]
         update_photos(self._connection, {row.id: {"state": State.DISPLACED} for row in displaced})
         return rows
+
+    def _leave_behind(self, row: Any, found: Survey) -> None:
+        """When a row goes to other files, those that it leaves keep a copy of its marks, in case they turn up."""
+        if row.path in found.files or row.state == State.DISPLACED or not any(_standing(row).marks):
+            return
+        copy = dict(row._mapping) | {"id": None, "companion": None, "state": State.OFFLINE, "fingerprint": None}
+        if row.companion in found.files[:1]:  # the JPEG takes the row, and its RAW has gone somewhere
+            copy |= {"state": State.DISPLACED, "fingerprint": row.fingerprint}
+        elif row.companion and row.companion not in found.files and os.path.exists(row.companion):
+            copy["path"] = row.companion
+        elif os.path.isdir(os.path.dirname(row.path)):  # else its drive may only be unplugged
+            return
+        self._connection.execute(insert(photos).prefix_with("OR IGNORE"), copy)
 
     def _absorb(self, row: Any, other: Any) -> Standing:
         albums = select(members.c.album_id, literal(row.id)).where(members.c.photo_id == other.id)
@@ -93,7 +106,7 @@ class Registry:
         rows = self._rows_of(found)
         if rows:
             standing = self._absorb(*rows[:2]) if len(rows) > 1 else _standing(rows[0])
-            standing = rereading(standing, found.statements)
+            standing = rereading(standing, found.statements, moved=rows[0].path not in found.files)
         else:
             standing = first_reading(found.statements)
         values = standing.marks._asdict() | {
@@ -117,4 +130,5 @@ class Registry:
         if not rows:
             return self._connection.execute(insert(photos).returning(photos.c.id), values).scalar_one()
         update_photos(self._connection, {rows[0].id: values})
+        self._leave_behind(rows[0], found)
         return rows[0].id

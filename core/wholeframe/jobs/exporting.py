@@ -21,7 +21,7 @@ from wholeframe.library.reports import SCORE_FIELDS, csv_text, score_line
 from wholeframe.library.sheet import Sheet
 from wholeframe.photos import formats
 from wholeframe.photos.editors import EDITORS, write_marks
-from wholeframe.photos.finding import Finder, family_stem
+from wholeframe.photos.finding import Finder, family_stem, stamp
 from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind
 from wholeframe.photos.xmp import BadXmp, Packet
 from wholeframe.progress import Progress
@@ -87,12 +87,12 @@ class _Export:
         def new_draft() -> Path:
             return drafts.enter_context(draft_in(options.folder))
 
+        sidecars = existing_sidecars(photo.files, self._finder.family_of(photo.path))
         if options.jpeg_side:
             marks, draft = photo.marks if options.apply_crop else photo.marks._replace(crop=None), new_draft()
             settings = options.jpeg_side, marks, self._editor, options.keep_location
-            self._in_worker(remote.write_resized, photo.files, draft, *settings)
+            self._in_worker(remote.write_resized, photo.files, sidecars, draft, *settings)
             return [Piece(".jpg", draft, True)]
-        sidecars = existing_sidecars(photo.files, self._finder.family_of(photo.path))
         pieces = [Piece(Path(file).name[len(stem) :], Path(file)) for file in photo.files + sidecars]
         if not options.embed_marks:
             return pieces
@@ -110,8 +110,8 @@ class _Export:
         for index, piece in enumerate(pieces[len(photo.files) :], len(photo.files)):
             try:
                 packet = Packet() if piece.is_draft else read_sidecar(str(piece.source))
-            except BadXmp:
-                continue
+            except BadXmp:  # the copy gets a sound sidecar instead
+                packet = Packet()
             write_marks(packet, photo.marks, self._editor, photo.placement, {"stars"})
             (draft := new_draft()).write_bytes(packet.to_bytes())
             pieces[index] = Piece(piece.ending, draft, True)
@@ -138,6 +138,8 @@ class _Export:
     def photo(self, photo: Photo, prefix: str) -> tuple[str, bool]:
         """The name it was given, and whether anything had to be written."""
         folder = self._options.folder
+        if all(map(os.path.exists, photo.files)) and stamp(photo.files) != photo.stamp:
+            raise _Unreadable("The file has changed since it was read. Rescan the album, and export again.")
         with ExitStack() as drafts:
             pieces = self._pieces(photo, drafts)
             stem, ready = self._free_stem(prefix + Path(photo.path).stem, pieces), []

@@ -9,13 +9,14 @@ from enum import StrEnum
 from pathlib import Path
 
 from wholeframe.catalog.reconciling import contested
-from wholeframe.catalog.records import Photo
+from wholeframe.catalog.records import Photo, State
 from wholeframe.errors import WholeframeError
 from wholeframe.files import replace_with, sweep_drafts
+from wholeframe.jobs.importing import import_paths
 from wholeframe.library.library import Library
 from wholeframe.photos import formats
 from wholeframe.photos.editors import EDITORS, Editor, has_foreign_crop, read_marks, write_marks
-from wholeframe.photos.finding import Finder
+from wholeframe.photos.finding import Finder, stamp
 from wholeframe.photos.marks import Marks, same
 from wholeframe.photos.sidecars import read_sidecar, sidecar_for, sidecar_kind
 from wholeframe.photos.xmp import BadXmp, Packet
@@ -35,6 +36,12 @@ class Synced:
     conflicts: dict[int, str] = field(default_factory=dict)  # by photo id
     crops_kept: list[str] = field(default_factory=list)
     ignored_by_lightroom: list[Photo] = field(default_factory=list)
+    flags_unshown: int = 0
+
+    def text(self, editor: str) -> str:
+        title = EDITORS[editor].title
+        unshown = f" {title} has no way to show the flags of {self.flags_unshown:,}." if self.flags_unshown else ""
+        return f"Wrote {self.written:,} sidecar{'s' * (self.written != 1)} for {title}.{unshown}"
 
 
 def _described(photo: Photo, names: list[str], theirs: dict) -> str:
@@ -71,6 +78,7 @@ def _sync_one(library: Library, photo: Photo, path: str, editor: Editor, rule: O
             raise PermissionError(errno.EACCES, "it is write-protected")
         replace_with(Path(os.path.realpath(path)), packet.to_bytes())
         result.written += 1
+        result.flags_unshown += not editor.shows_flag(marks)
     if packet.changed or exists:
         seen[kind] = read_marks(packet, photo.placement)
     if packet.changed or photo.unsynced or taken:
@@ -84,12 +92,14 @@ def sync(
     library: Library, ids: Sequence[int], editor: str, progress: Progress, on_conflict: OnConflict = OnConflict.ASK
 ) -> Synced:
     finder, result, swept = Finder(), Synced(), set()
-    for photo in progress.over("Writing sidecars", library.photos(ids)):
-        if not photo.unsynced and not any(photo.marks):
-            continue
+    marked = [photo for photo in library.photos(ids) if photo.unsynced or any(photo.marks)]
+    # Since the last scan, another photo may have taken one of these names.
+    import_paths(library, [Path(photo.path) for photo in marked if stamp(photo.files) != photo.stamp], progress)
+    for photo in progress.over("Writing sidecars", library.photos([photo.id for photo in marked])):
         path = photo.path
         try:
-            os.stat(path)
+            if photo.state == State.DISPLACED or not os.path.exists(path):
+                raise FileNotFoundError
             if (folder := Path(path).parent) not in swept:
                 swept.add(folder)
                 sweep_drafts(folder)

@@ -46,7 +46,7 @@ def _name_key(photo: Photo) -> tuple[str, str]:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), photo.name.casefold()), photo.path
 
 
-def _exposures(photos: Sequence[Photo]) -> list[np.ndarray]:
+def _exposures(photos: Sequence[Photo]) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Bias, exposure, shutter and whether the camera was bracketing."""
     names = ("bias", "shutter", "aperture", "iso", "bracketed")
     distinct = {photo.exif_json: photo for photo in photos}
@@ -54,7 +54,7 @@ def _exposures(photos: Sequence[Photo]) -> list[np.ndarray]:
     table = np.array([parsed[photo.exif_json] for photo in photos], float).reshape(-1, len(names))
     bias, shutter, aperture, iso, bracketed = table.T
     aperture, iso = (np.where(setting > 0, setting, 1) for setting in (aperture, iso))
-    return [bias, np.log2(np.where(shutter > 0, shutter, np.nan) * iso / aperture**2), shutter, bracketed == 1]
+    return bias, np.log2(np.where(shutter > 0, shutter, np.nan) * iso / aperture**2), shutter, bracketed == 1
 
 
 class Sheet:
@@ -107,12 +107,9 @@ class Sheet:
     def regrouped(self) -> Grouping:
         shifts = np.array([self.clock_shifts.get(camera, 0) for camera in self._cameras])
         time = self["taken"] + shifts[self._camera]
-        bias, exposure, shutter, bracketed = self._exposures
-        frames = bursts.Frames(
-            np.where(
-                np.isnan(self["score"]) & (self["readable"] == 0), np.nan, time
-            )  # a bad file hides in no stack self._name_rank, self._camera, self.embeddings, bias, exposure, shutter, bracketed, self["stack"]
-        )
+        failed = np.isnan(self["score"]) & (self["readable"] == 0)  # so that no stack hides it
+        known = np.where(failed, np.nan, time), self._name_rank, self._camera, self.embeddings
+        frames = bursts.Frames(*known, *self._exposures, self["stack"])
         burst, bracket = bursts.find_bursts(frames)
         time_rank = np.lexsort((self._name_rank, time)).argsort()
         merit = bursts.burst_merit(burst, self["score"], self["eyes_closed"])

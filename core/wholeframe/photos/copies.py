@@ -1,6 +1,8 @@
 """Makes export copies that carry their marks. The source is only ever read."""
 
 import io
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import exiv2
@@ -12,8 +14,10 @@ from wholeframe.photos.container import opened
 from wholeframe.photos.decoding import decode
 from wholeframe.photos.editors import Editor, Placement, write_marks
 from wholeframe.photos.marks import Marks
+from wholeframe.photos.sidecars import read_sidecar
 from wholeframe.photos.xmp import BadXmp, Packet
 
+_CREDITS = ("dc:creator", "dc:rights", "dc:title", "dc:description", "dc:subject")
 _KEPT_IMAGE_TAGS = {"Make", "Model", "Artist", "Copyright", "ImageDescription", "DateTime", "DateTimeOriginal"}
 # A maker's note can hold a place, and the rest describe the old pixels.
 _DROPPED_PHOTO_TAGS = {"MakerNote", "PixelXDimension", "PixelYDimension", "InteroperabilityTag", "CFAPattern"}
@@ -53,7 +57,13 @@ def _is_kept(key: str, keep_location: bool) -> bool:
 
 
 def write_resized(
-    files: list[str], draft: Path, long_side: int, marks: Marks, editor: Editor, keep_location: bool
+    files: list[str],
+    sidecars: list[str],
+    draft: Path,
+    long_side: int,
+    marks: Marks,
+    editor: Editor,
+    keep_location: bool,
 ) -> None:
     box = marks.crop or WHOLE
     needed = round(long_side / min(box.width, box.height))
@@ -67,13 +77,15 @@ def write_resized(
     data = buffer.getvalue()
     copy = exiv2.ImageFactory.open(data)
     copy.readMetadata()
-    tags = copy.exifData()
+    tags, packet = copy.exifData(), Packet()
     with opened(files[0]) as source:
         for datum in source.tags():
             if _is_kept(datum.key(), keep_location) and datum.size() < 8000:
                 tags.add(datum)
+        for data_of in (lambda: Packet(source.xmp), *(partial(read_sidecar, path) for path in sidecars)):
+            with suppress(BadXmp):
+                packet.copy(data_of(), _CREDITS)
     tags["Exif.Image.Orientation"] = 1
     tags["Exif.Photo.ColorSpace"] = 1
-    packet = Packet()
     write_marks(packet, marks._replace(crop=None), editor, Placement())
     draft.write_bytes(_with_packet(copy, packet))

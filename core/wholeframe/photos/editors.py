@@ -15,12 +15,19 @@ class Editor(NamedTuple):
     pick_label: str | None = None
     own_properties: tuple[str, ...] = ()
 
+    def shows_flag(self, marks: Marks) -> bool:
+        if marks.flag == "pick":
+            return not (self.rejects_by_rating or (self.pick_label and marks.label))
+        return not (marks.flag and self.pick_label)
 
+
+# An editor with no flags of its own gets these too, so that a flag survives the trip back.
+_ADOBE_FLAG = ("xmpDM:pick", "xmpDM:good")
 EDITORS = {
-    "lightroom": Editor("Lightroom", own_properties=("photoshop:LabelColor",)),
-    "bridge": Editor("Bridge", rejects_by_rating=True),
-    "capture-one": Editor("Capture One", pick_label="green"),
-    "darktable": Editor("darktable", True, True, own_properties=("darktable:colorlabels",)),
+    "lightroom": Editor("Lightroom", own_properties=(*_ADOBE_FLAG, "photoshop:LabelColor")),
+    "bridge": Editor("Bridge", rejects_by_rating=True, own_properties=_ADOBE_FLAG),
+    "capture-one": Editor("Capture One", pick_label="green", own_properties=_ADOBE_FLAG),
+    "darktable": Editor("darktable", True, True, own_properties=(*_ADOBE_FLAG, "darktable:colorlabels")),
     "digikam": Editor("digiKam", True, own_properties=("digiKam:PickLabel", "digiKam:ColorLabel")),
 }
 
@@ -115,7 +122,7 @@ def write_marks(
 ) -> None:
     """The marks named in `explicit` are written even when they are empty."""
     before = read_marks(packet, placement)
-    spoken = ("xmp:Label", "xmpDM:pick", "xmpDM:good", *editor.own_properties)
+    spoken = ("xmp:Label", *editor.own_properties)
 
     by_rating = marks.flag == "reject" and editor.rejects_by_rating
     if by_rating or marks.stars or "stars" in explicit or packet.get("xmp:Rating") is not None:

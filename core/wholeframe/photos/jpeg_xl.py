@@ -1,4 +1,4 @@
-"""JPEG XL. Pillow's plug-in decodes everything on opening, so the size is read here first and its decoder used alone."""
+"""JPEG XL. Pillow's plug-in decodes everything on opening, so the size is read here, before its decoder runs."""
 
 import io
 import re

@@ -1,6 +1,7 @@
 """Reads and edits single properties of an XMP packet, leaving all else as it was."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from typing import Any
 
 from lxml import etree
@@ -10,6 +11,7 @@ from wholeframe.errors import WholeframeError
 NAMESPACES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
     "xmp": "http://ns.adobe.com/xap/1.0/",
+    "dc": "http://purl.org/dc/elements/1.1/",
     "xmpDM": "http://ns.adobe.com/xmp/1.0/DynamicMedia/",
     "photoshop": "http://ns.adobe.com/photoshop/1.0/",
     "crs": "http://ns.adobe.com/camera-raw-settings/1.0/",
@@ -83,6 +85,13 @@ class Packet:
             etree.SubElement(sequence, _tag("rdf:li")).text = value
         else:
             home.set(tag, value)
+
+    def copy(self, source: "Packet", names: Iterable[str]) -> None:
+        """Take whichever of these lists the source has."""
+        for name in names:
+            for element in (element for block in source._blocks() for element in block.findall(_tag(name))):
+                self.set(name, None)
+                self._block_for(name).append(deepcopy(element))
 
     def _block_for(self, name: str) -> Any:
         prefix = name.split(":")[0]

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QFileDialog
 
 from wholeframe.jobs import syncing
 from wholeframe.photos import formats
-from wholeframe.photos.editors import EDITORS
 from wholeframe_app.window.commands.registry import command
 from wholeframe_app.window.dialogs import PreferencesDialog
 from wholeframe_app.window.widgets import message
@@ -73,7 +72,7 @@ def _sync(window: MainWindow, ids: list[int], rule: syncing.OnConflict) -> None:
     editor = window.library.settings.editor
 
     def report(result: syncing.Synced) -> None:
-        text = f"Wrote {result.written:,} sidecar{'s' * (result.written != 1)} for {EDITORS[editor].title}."
+        text = result.text(editor)
         if result.crops_kept:
             text += f" {len(result.crops_kept):,} already had a crop, which was kept."
         if ignored := result.ignored_by_lightroom:

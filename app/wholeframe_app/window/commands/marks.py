@@ -19,10 +19,12 @@ def give(window: MainWindow, title: str, name: str, value: Any, advance: bool) -
         return
     if name == "label" and all(marked.label == value for marked in space.photos(rows)):
         value = None  # as in Lightroom, the same key takes a label off
+    dismissed = value == "reject" and window.mode in ("compare", "survey")
+    if dismissed:
+        window.viewer.dismiss(photo.id)  # first, or a filter that drops the photo would move the highlight
     space.mark(title, rows, **{name: value})
-    if value == "reject" and window.mode in ("compare", "survey"):
-        window.viewer.dismiss(photo.id)
-    elif (advance or space.library.settings.auto_advance) and len(rows) == 1 and space.current == rows[0]:
+    advance = (advance or space.library.settings.auto_advance) and not dismissed
+    if advance and len(rows) == 1 and space.current == rows[0]:
         window.step(1)  # unless a filter has just taken the photo away, which moves on by itself
 
 
@@ -52,7 +54,8 @@ def _show_reversal(window: MainWindow, verb: str, title: str, changes: Changes) 
     space.show_edit(changes)
     if len(changes) == 1 and (row := space.sheet.row_of.get(next(iter(changes)))) is not None:
         space.reveal(row)
-    window.status.showMessage(f"{verb}: {title}", 3000)
+    elsewhere = space.sheet.row_of.keys().isdisjoint(changes)
+    window.status.showMessage(f"{verb}: {title}{', in another album' * elsewhere}", 3000)
 
 
 @command("Edit", "Undo", "Ctrl+Z", needs_photos=False)
