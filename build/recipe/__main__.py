@@ -31,10 +31,11 @@ def main(photos: Path, cache: Path, output: Path = HEADS, seed: int = 0) -> None
     heads.aesthetic.standardise.fit(summaries[plan.natural])
 
     encoder = TextEncoder(progress)
+    direction = torch.tensor(prompts.aesthetic_direction(encoder))
     train_scenes(heads, plan, summaries, *prompts.scene_prompts(encoder))
-    train_quality(heads, plan, summaries, progress)
+    train_quality(heads, plan, summaries, direction, progress)
     train_crops(heads, plan, maps, photos, progress)
-    train_aesthetic(heads, plan, summaries, maps, torch.tensor(prompts.aesthetic_direction(encoder)), progress)
+    train_aesthetic(heads, plan, summaries, maps, direction, progress)
     save_weights(heads, output)
 
 

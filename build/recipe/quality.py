@@ -12,23 +12,27 @@ from wholeframe.nets.heads import Heads
 from wholeframe.progress import Progress
 from wholeframe.training.trainer import Trainer
 
-EPOCHS, STEPS, RATE, DECAY = 25, 30, 1e-2, 0.1
-SERIES_WEIGHT, FAULT_WEIGHT, STYLE_WEIGHT, SOUND_WEIGHT = 0.03, 0.01, 0.5, 0.5
-SOUND = 0.6  # the least that a photo which someone chose to publish should get
+EPOCHS, STEPS, RATE, DECAY = 16, 30, 1e-2, 0.1
+SERIES_WEIGHT, FAULT_WEIGHT, STYLE_WEIGHT, SOUND_WEIGHT = 0.03, 0.01, 0.5, 2.0
+SOUND = 0.72  # the least that a well-made photo should get
+WELL_MADE_SHARE = 0.35  # of the Flickr photos, by the text prior
 
 
 def train_quality(
-    heads: Heads, plan: Plan, summaries: Tensor, progress: Progress, use: np.ndarray | None = None
+    heads: Heads, plan: Plan, summaries: Tensor, direction: Tensor, progress: Progress, use: np.ndarray | None = None
 ) -> None:
     """`use` says which views to learn from; by default, all."""
     standard, people = heads.aesthetic.standardised(summaries), torch.zeros(len(summaries))
     assert standard is not None
     for index, photo in plan.rated:
         people[index] = photo.score
+    flickr = np.array([index for index, _ in plan.crop_targets])
+    prior = (summaries[flickr, : len(direction)] @ direction).numpy()
+    well_made = [*flickr[prior > np.quantile(prior, 1 - WELL_MADE_SHARE)], *(n for n, curated in plan.piles if curated)]
     lessons = {
         "rated": np.array([[index] for index, _ in plan.rated]),
-        # The rated set has few dark or soft-focus photos that are meant to be so. The curated pile has many.
-        "sound": np.array([[index] for index, curated in plan.piles if curated]),
+        # The rated set has few dark or soft-focus photos that are meant to be so. These have many.
+        "sound": np.array(well_made)[:, None],
         "series": np.array(plan.series_pairs()),
         "faults": np.concatenate([plan.pairs[kind] for kind in FAULTS]),
         "styles": np.concatenate([plan.pairs[kind] for kind in STYLES]),

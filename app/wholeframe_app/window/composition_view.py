@@ -46,7 +46,7 @@ class CompositionView(StudyView):
         self.with_baselines = QCheckBox("Show my fixed-input baselines")
         self.with_baselines.toggled.connect(self.follow)
         self.save_button = button("Save as PNG…", self._ask_where)
-        note = label("Each figure is the chance that people would rate that version high.", "faint")
+        note = label("Each figure is the model's P(high) for that version.", "faint")
         top = row(column(self.sentence, note), self.with_baselines, self.save_button)
         top.setStretch(0, 1)
         self.setLayout(layout := column(top, row(*self.cards), STRETCH, margin=12))

@@ -48,7 +48,7 @@ class CropView(StudyView):
         side.addLayout(column(row(self.accept_button, self.clear_button), self.map_switch, self._extremes, STRETCH))
         side.addWidget(self.search_button)
         panel = holding(side, "side")
-        panel.setFixedWidth(258)
+        panel.setFixedWidth(296)
         self.setLayout(layout := row(self.canvas, panel))
         layout.setSpacing(0)
 

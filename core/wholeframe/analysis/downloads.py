@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import threading
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -84,6 +85,7 @@ def fetch(model: HubModel, progress: Progress) -> Path:
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a killed child process would leak
     text = f"Downloading the model ({model.megabytes} MB, once)"
 
     class Bar(tqdm):

@@ -25,6 +25,9 @@ class TrainingWizard(QWizard):
         for page in (WhatPage, SourcePage, PairsPage, ReviewPage, SettingsPage, TrainingPage, ResultsPage):
             self.addPage(page(self.draft))  # in the order of PageId
         self.addPage(self._naming)
+        for page_id in self.pageIds():
+            if (added := self.page(page_id)) is not None:
+                added.setContentsMargins(12, 10, 12, 4)
         self.resize(860, 580)
 
     def done(self, result: int) -> None:
