@@ -83,6 +83,7 @@ class Int8Backend:
             self._requests.put(compiled.create_infer_request())
         self._threads = ThreadPoolExecutor(streams, "trunk")
         self.batch_size = 2 * streams
+        torch.set_num_threads(1)  # the heads are tiny, and idle threads would spin on the trunk's cores
         # An unsupported processor fails here, not on a photo. The frame must be of a real size, since a stream whose
         # first input is one patch gives nonsense ever after; and the streams must go in turn, since OpenVINO's
         # bindings deadlock if two threads are the first to hand them an array.
@@ -117,6 +118,7 @@ class TorchBackend:
 
     def _move(self, device: str) -> None:
         self._device = device
+        torch.set_num_threads(core_count() if device == "cpu" else 1)  # beside a GPU, the cores are the decoders'
         self._trunk.to(device, torch.float32 if device == "cpu" else torch.float16)
         self.name = {"cpu": "CPU (fp32)", "cuda": "NVIDIA GPU", "mps": "Apple GPU"}[device]
         self.batch_size = 4 if device == "cpu" else 32

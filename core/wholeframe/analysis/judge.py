@@ -1,14 +1,13 @@
 """The default trunk and the shipped heads, together."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
 from PIL import Image
 from torch import Tensor
 
-from wholeframe.analysis.backends import Int8Backend, open_backend
+from wholeframe.analysis.backends import Backend, open_backend
 from wholeframe.analysis.cards import Evidence, Model
 from wholeframe.analysis.framing import whole_frame
 from wholeframe.nets.heads import Heads
@@ -17,20 +16,14 @@ from wholeframe.progress import Progress
 from wholeframe.signals import Verdict
 from wholeframe_resources import HEADS
 
-if TYPE_CHECKING:
-    from wholeframe.analysis.backends import Backend
-
 
 class Judge:
-    def __init__(self, backend: "Backend", heads: Heads) -> None:
+    def __init__(self, backend: Backend, heads: Heads) -> None:
         self.backend, self.heads = backend, heads
 
     @classmethod
     def open(cls, use_gpu: bool, progress: Progress) -> "Judge":
-        backend = open_backend(use_gpu, progress)
-        if isinstance(backend, Int8Backend):
-            torch.set_num_threads(1)  # the heads are tiny, and idle threads would spin on the trunk's cores
-        return cls(backend, Heads.load(HEADS))
+        return cls(open_backend(use_gpu, progress), Heads.load(HEADS))
 
     def feature_map(self, output: TrunkOutput) -> Tensor:
         return self.heads.reducer(output.patches)[0]

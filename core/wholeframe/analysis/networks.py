@@ -62,8 +62,6 @@ class Network(nn.Module):
             for sizes in self.preset.pools
         ]
         self.mna = MnaCnn(subnets, self.preset.scene_aware, width)
-        if card.trunk != "default":
-            torch.set_num_threads(core_count())
 
     def start(self, progress: Progress) -> "Network":
         if isinstance(self.shared, MapReducer):
@@ -98,6 +96,7 @@ class Network(nn.Module):
         views = framed(image, self.preset.framing, crops, seed)
         if self.card.trunk == "default":
             return self._from_default_trunk(self._backend().run([whole_frame(view) for view in views]))
+        torch.set_num_threads(core_count())
         pixels = [_pixels(view) for view in views]
         if self.shared is None:
             return Inputs(pixels, torch.zeros(len(views), 0))

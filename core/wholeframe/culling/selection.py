@@ -12,6 +12,7 @@ from wholeframe.errors import WrongCall
 LIKENESS_COST = 120  # points of score for each unit of likeness above ORDINARY_LIKENESS
 ORDINARY_LIKENESS = 0.7
 CROWDING_COST = 25  # points for each time a chapter already has its fair share
+FIRST_IN_CHAPTER = 40  # points, enough for a plain photo but not for a failed one
 NEIGHBOURS = 400  # a candidate is compared with this many photos chosen around it in time
 
 
@@ -76,7 +77,7 @@ def best_of(photos: Candidates, count: int) -> list[int]:
         likeness = (photos.embedding[near] @ photos.embedding[index]).max(initial=ORDINARY_LIKENESS)
         crowding = filled[chapter] / shares[chapter]
         cost = LIKENESS_COST * (likeness - ORDINARY_LIKENESS) + CROWDING_COST * crowding**2
-        return photos.merit[index] - cost + (0 if filled[chapter] or shares[chapter] < 0.5 else 100)
+        return photos.merit[index] - cost + (0 if filled[chapter] or shares[chapter] < 0.5 else FIRST_IN_CHAPTER)
 
     for units in rounds:
         if len(chosen) >= count:

@@ -111,7 +111,7 @@ class ReviewPage(Page):
 
     def _show(self, gathered: Gathered) -> None:
         self.draft.gathered, missing = gathered, gathered.left_out
-        self.status.setText(gathered.balance(self.draft.request) + f" {len(missing):,} were left out:" * bool(missing))
+        self.status.setText(gathered.balance(self.draft.request) + f" Left out: {len(missing):,}." * bool(missing))
         self.left_out.setPlainText("\n".join(f"{path}: {reason}" for path, reason in missing.items()))
         self.left_out.setVisible(bool(missing))
         self.set_ready(True)

@@ -128,7 +128,7 @@ class ResultsPage(Page):
         self._scenes.clear()
         self._scenes.setVisible(bool(new))
         self._scenes.setYRange(0, 1)
-        self._scenes.getAxis("bottom").setTicks([[(place, scene[:9].title()) for place, scene in enumerate(new)]])
+        self._scenes.getAxis("bottom").setTicks([[(place, scene.title()) for place, scene in enumerate(new)]])
         count = 0
         for place, (scene, values) in enumerate(new.items()):
             heights, count = [*values, current.get(scene, [0])[-1]], len(values) - 1
