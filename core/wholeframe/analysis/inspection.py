@@ -30,7 +30,7 @@ def _halved(decoded: Decoded, down_to: int) -> Decoded:
 def _scales(files: list[str]) -> tuple[Decoded, Decoded, Image.Image]:
     decoded = _halved(decode(files, DETAIL_SIDE), DETAIL_SIDE)
     overview = _halved(decoded, DETAIL_SIDE // 2)
-    return decoded, overview, overview.render(WORKING_SIDE, quickly=True)
+    return decoded, overview, overview.render(WORKING_SIDE)
 
 
 def working_copy(files: list[str]) -> Image.Image:

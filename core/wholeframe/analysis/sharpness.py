@@ -82,9 +82,10 @@ def measure_detail(decoded: Decoded, overview: Decoded, faces: Sequence[Face]) -
     tiles = _tiles(image, subject + flat.tolist())
     fine, coarse = _gradient_energy(tiles, FINE), _gradient_energy(tiles, COARSE)
 
-    # Grain is what the flattest tiles have at the fine scale beyond what their own shading explains.
-    count = len(subject)
-    grain = max(0.0, float(np.median((fine - 1.3 * coarse)[count:].mean(1))))
+    # Grain is what the flattest tiles have at the fine scale beyond what their own shading explains. It is
+    # the same in every direction and every tile, which the texture of planks or sand is not.
+    count, trusted = len(subject), 0.5 * len(flat) / FLAT_TILES  # of few tiles, only the flattest can be trusted
+    grain = max(0.0, float(np.quantile((fine - 1.3 * coarse)[count:].min(1), trusted)))
     fine, coarse = fine[:count], coarse[:count]
     noise = (grain / UNIT_GRAIN) ** 0.5
     if coarse.max() < 0.02:
@@ -94,5 +95,6 @@ def measure_detail(decoded: Decoded, overview: Decoded, faces: Sequence[Face]) -
     best = np.argsort(-lost.sum(1) / kept.sum(1))[: (count + 1) // 2]
     weight = 1 / kept[best].sum(1, keepdims=True)
     by_direction = (lost[best] * weight).sum(0) / (kept[best] * weight).sum(0)
-    ratio = (by_direction.min() * by_direction.mean()) ** 0.5  # shake blurs one direction only
+    worst = 0.85 * by_direction.min() + 0.15 * by_direction.mean()  # shake blurs one direction only
+    ratio = (worst * by_direction.mean()) ** 0.5
     return Detail(float(ratio / (ratio + 0.5)), noise)
