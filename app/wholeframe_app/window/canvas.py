@@ -13,7 +13,7 @@ from wholeframe.geometry import WHOLE, Box
 from wholeframe_app.window import theme
 from wholeframe_app.window.images import Loaded
 from wholeframe_app.window.tile import Chip, dim_outside, mark_chips, paint_chips, warning_chips
-from wholeframe_app.window.widgets import box_rect, fitted_rect, smooth_painter
+from wholeframe_app.window.widgets import box_rect, draw_picture, fitted_rect, smooth_painter
 from wholeframe_app.window.workspace import Workspace
 
 STEP = 256  # requests are rounded to this many pixels, so that small moves reuse a picture
@@ -118,8 +118,10 @@ class Canvas(QWidget):
                 return
             frame, whole = self._frame(photo), images.picture(photo, self.requests(photo)[0])
             shown = next((found.image for found in (whole, images.thumbnail(photo)) if found and found.image), None)
-            if shown:
-                painter.drawImage(frame if self._look.zoomed else fitted_rect(shown.size(), frame), shown)
+            if shown and self._look.zoomed:
+                painter.drawImage(frame, shown)
+            elif shown:
+                draw_picture(painter, shown, fitted_rect(shown.size(), frame))
             elif problem := photo.problem or (whole and whole.error):
                 painter.setPen(theme.WARNING)
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, f"⚠\n{problem}")

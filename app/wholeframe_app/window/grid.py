@@ -43,8 +43,9 @@ class Tiles(QAbstractScrollArea):
         space.arranged.connect(self.lay_out)
         space.moved.connect(self._follow)
         space.sorted.connect(lambda: self.scroll_to(max(0, space.position)))
-        space.updated.connect(self.viewport().update)
-        space.images.thumbnails.arrived.connect(self.viewport().update)
+        space.updated.connect(self._repaint_changed)
+        space.images.thumbnails.arrived.connect(self._repaint_changed)
+        self._painted: dict[int, tuple] = {}  # what each position on screen shows
         self._followed: int | None = None
 
     def lay_out(self) -> None:
@@ -59,6 +60,15 @@ class Tiles(QAbstractScrollArea):
     def scroll_to(self, position: int) -> None:
         raise NotImplementedError
 
+    def _content(self, position: int) -> tuple:
+        photo = self.space.sheet.photos[self.space.shown[position]]
+        return photo, self.space.images.thumbnail(photo) is None
+
+    def _repaint_changed(self) -> None:
+        for position in self.visible() if self.isVisible() else ():
+            if self._painted.get(position) != self._content(position):
+                self.viewport().update(self.cell(position).toAlignedRect())
+
     def _follow(self) -> None:
         photo = self.space.photo
         self.setAccessibleDescription(photo.name if photo else "")
@@ -66,6 +76,9 @@ class Tiles(QAbstractScrollArea):
             self.scroll_to(self.space.position)
         self._followed = photo.id if photo else None
         self.viewport().update()
+
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        self.viewport().scroll(across, down)  # only the strip that comes into view is painted
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.lay_out()
@@ -77,9 +90,13 @@ class Tiles(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         space, visible = self.space, self.visible()
         with smooth_painter(self.viewport()) as painter:
-            painter.fillRect(self.viewport().rect(), theme.BACKDROP)
+            painter.fillRect(event.rect(), theme.BACKDROP)
             for position in visible:
-                paint_tile(painter, space, position, self.cell(position), self.captioned)
+                if (cell := self.cell(position)).intersects(event.rect()):
+                    paint_tile(painter, space, position, cell, self.captioned)
+                    if event.rect().contains(cell.toRect().intersected(self.viewport().rect())):
+                        self._painted[position] = self._content(position)
+        self._painted = {position: self._painted[position] for position in visible if position in self._painted}
         ahead = space.photos(space.shown[visible.start : visible.stop + len(visible) // 2].tolist())
         space.on_screen = [photo.id for photo in [space.photo, *ahead] if photo]
         space.images.want_thumbnails(self, ahead)

@@ -86,6 +86,9 @@ class Images(QObject):
         self.thumbnails = _Cache(self, 120_000_000, self.workers.size + 1)
         self.pictures = _Cache(self, 200_000_000, 2)
 
+    def warm_up_magnifier(self) -> None:
+        self._magnifier.submit(remote.warm_up)
+
     def close(self) -> None:
         for part in (self.workers, self._magnifier, self.thumbnails, self.pictures):
             part.close()

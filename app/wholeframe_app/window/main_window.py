@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
         self._assemble()
         self._connect()
         self.open_album(self.albums.refill(memory.restore(self)))
-        QTimer.singleShot(0, self, self.keeper.warm_up)
+        QTimer.singleShot(700 if self.keeper.album else 0, self, self.keeper.warm_up)  # an album is shown first
 
     def _assemble(self) -> None:
         self.setWindowTitle("Wholeframe")

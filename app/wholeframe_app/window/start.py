@@ -7,6 +7,7 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
+from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from wholeframe.errors import WholeframeError
@@ -38,6 +39,7 @@ def prepare(application: QApplication) -> None:
     application.setApplicationName("Wholeframe")
     application.setDesktopFileName("wholeframe")
     apply_theme(application)
+    QPixmapCache.setCacheLimit(100_000)  # KB: a few screens at 2× scale
     sys.setswitchinterval(0.0005)  # each Qt call may have to win the interpreter back from a busy thread
 
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from wholeframe.catalog.records import Photo
 from wholeframe_app.window import theme
-from wholeframe_app.window.widgets import box_rect, fitted_rect
+from wholeframe_app.window.widgets import box_rect, draw_picture, fitted_rect
 from wholeframe_app.window.workspace import Workspace
 
 CAPTION = 22
@@ -60,15 +60,15 @@ def dim_outside(painter: QPainter, frame: QRectF, inner: QRectF) -> None:
     painter.fillPath(path, _SHADE)
 
 
-def _paint_picture(painter: QPainter, space: Workspace, photo: Photo, area: QRectF, brief: bool) -> QRectF:
+def _paint_picture(painter: QPainter, space: Workspace, photo: Photo, area: QRectF, brief: bool) -> None:
     loaded = space.images.thumbnail(photo)
     if not (loaded and loaded.image) or photo.error:
         if problem := photo.error or (loaded and loaded.error):
             painter.setPen(theme.WARNING)
             painter.drawText(area, _CENTRE | Qt.TextFlag.TextWordWrap, "⚠" if brief else f"⚠\n{problem}")
-        return area
+        return
     frame = fitted_rect(loaded.image.size(), area)
-    painter.drawImage(frame, loaded.image)
+    draw_picture(painter, loaded.image, frame)
     if photo.flag == "reject":
         painter.fillRect(frame, _SHADE)
     if crop := photo.crop or photo.suggested_crop:
@@ -77,7 +77,6 @@ def _paint_picture(painter: QPainter, space: Workspace, photo: Photo, area: QRec
         painter.setPen(QPen(theme.INK, 1, Qt.PenStyle.SolidLine if photo.crop else Qt.PenStyle.DashLine))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(box_rect(crop, frame))
-    return frame
 
 
 def _paint_caption(painter: QPainter, photo: Photo, line: QRectF) -> None:
@@ -93,7 +92,7 @@ def _paint_caption(painter: QPainter, photo: Photo, line: QRectF) -> None:
 def paint_tile(painter: QPainter, space: Workspace, position: int, cell: QRectF, captioned: bool) -> None:
     row, stack_size = space.shown[position], space.stack_sizes[position]
     photo, grouping, brief = space.sheet.photos[row], space.sheet.grouping, cell.width() < 200
-    cell = cell - QMarginsF(2, 2, 2, 2)
+    cell = QRectF(cell.toRect()) - QMarginsF(2, 2, 2, 2)
     painter.fillRect(
         cell, (theme.CURRENT if row == space.current else theme.SELECTED) if space.selected[row] else theme.CELL
     )

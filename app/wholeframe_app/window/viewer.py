@@ -116,6 +116,7 @@ class Viewer(QWidget):
             self._highlight(min(index, len(self.ids) - 1))
 
     def showEvent(self, event: object) -> None:
+        self._space.images.warm_up_magnifier()
         self.redraw()
 
     def resizeEvent(self, event: object) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPixmap, QPixmapCache
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFileDialog,
@@ -129,6 +129,19 @@ def fitted_rect(size: QSize, area: QRectF) -> QRectF:
     rect = QRectF(QPointF(), QSizeF(size).scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio))
     rect.moveCenter(area.center())
     return rect
+
+
+def draw_picture(painter: QPainter, image: QImage, frame: QRectF) -> None:
+    """Scaled once and kept, since smooth scaling at every paint takes most of a frame's time."""
+    ratio = painter.device().devicePixelRatioF()
+    size = (frame.size() * ratio).toSize()
+    key, scaled = f"{image.cacheKey()} {size.width()} {size.height()}", QPixmap()
+    if not QPixmapCache.find(key, scaled):
+        manner = Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation
+        scaled = QPixmap.fromImage(image.scaled(size, *manner))
+        scaled.setDevicePixelRatio(ratio)
+        QPixmapCache.insert(key, scaled)
+    painter.drawPixmap(frame.topLeft().toPoint(), scaled)
 
 
 def box_rect(box: Box, frame: QRectF) -> QRectF:

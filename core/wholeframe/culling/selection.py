@@ -13,7 +13,7 @@ LIKENESS_COST = 120  # points of score for each unit of likeness above ORDINARY_
 ORDINARY_LIKENESS = 0.7
 CROWDING_COST = 25  # points for each time a chapter already has its fair share
 FIRST_IN_CHAPTER = 40  # points, enough for a plain photo but not for a failed one
-NEIGHBOURS = 400  # a candidate is compared with this many photos chosen around it in time
+NEIGHBOURS = 300  # a candidate is compared with this many photos chosen around it in time
 
 
 class Candidates(NamedTuple):

@@ -42,11 +42,13 @@ def _strength(rows: np.ndarray, targets: np.ndarray, progress: Progress) -> floa
 
 
 def _ridge(rows: np.ndarray, targets: np.ndarray, strength: float) -> np.ndarray:
-    from scipy.linalg import solve
+    from scipy.linalg import cho_factor, cho_solve
 
-    if len(rows) > rows.shape[1]:
-        return solve(rows.T @ rows + strength * np.eye(rows.shape[1]), rows.T @ targets, assume_a="pos")
-    return solve(rows @ rows.T + strength * np.eye(len(rows)), targets, assume_a="pos") @ rows
+    wide = len(rows) <= rows.shape[1]
+    gram, targets = rows @ rows.T if wide else rows.T @ rows, targets.astype(np.float32)
+    gram[np.diag_indices_from(gram)] += strength
+    solved = cho_solve(cho_factor(gram.T, overwrite_a=True), targets if wide else rows.T @ targets)
+    return solved @ rows if wide else solved
 
 
 def _normal_scores(values: np.ndarray) -> np.ndarray:
