@@ -51,6 +51,8 @@ def eyes(library, scratch):
     flagged = (
         f"{(found[closed] >= 0.5).mean():.0%} of closed and {(found[~closed] >= 0.5).mean():.0%} of open eyes flagged"
     )
+    read = ~np.isnan(sheet["eyes_closed"])
+    show(f"Eyes, the {read.sum()} that could be read", f"AUC {roc_auc_score(closed[read], found[read]):.3f}")
     show(f"Eyes, {len(sheet)} faces", f"AUC {roc_auc_score(closed, found):.3f}; {flagged}")
 
 

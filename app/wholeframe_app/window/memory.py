@@ -10,6 +10,8 @@ from wholeframe.library.browsing import SORTS, View
 if TYPE_CHECKING:
     from wholeframe_app.window.main_window import MainWindow
 
+TITLE_BAR = QSize(16, 40)
+
 
 def save(window: "MainWindow") -> None:
     space, view = window.space, window.space.view
@@ -31,7 +33,7 @@ def restore(window: "MainWindow") -> int | None:
     """Returns the id of the album that was open."""
     geometry, space = window.memory.value("geometry"), window.space
     if not (isinstance(geometry, QByteArray) and window.restoreGeometry(geometry)):
-        window.resize(window.screen().availableSize().boundedTo(QSize(1600, 1000)))
+        window.resize((window.screen().availableSize() - TITLE_BAR).boundedTo(QSize(1600, 1000)))
     state = json.loads(str(window.memory.value("state", "{}")))
     if state.get("view", {}).get("sort") in SORTS:
         space.view = View(**state["view"])
