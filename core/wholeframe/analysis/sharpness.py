@@ -19,7 +19,7 @@ DETAILED_TILES, FLAT_TILES = 48, 48
 FINE, COARSE = 0.5, 1.0  # deviations of the two smoothings
 MARGIN = 3
 UNIT_GRAIN = 0.26  # the energy that white noise of one level leaves
-GRAIN_ALLOWANCE = 1.5  # over-subtract, so that grain errs towards soft
+GRAIN_ALLOWANCE = 1.4  # over-subtract, so that grain errs towards soft
 
 
 def _gradient_energy(tiles: np.ndarray, deviation: float) -> np.ndarray:
@@ -85,7 +85,7 @@ def measure_detail(decoded: Decoded, overview: Decoded, faces: Sequence[Face]) -
     # Grain is what the flattest tiles have at the fine scale beyond what their own shading explains. It is
     # the same in every direction and every tile, which the texture of planks or sand is not.
     count, trusted = len(subject), 0.5 * len(flat) / FLAT_TILES  # of few tiles, only the flattest can be trusted
-    grain = max(0.0, float(np.quantile((fine - 1.3 * coarse)[count:].min(1), trusted)))
+    grain = max(0.0, float(np.quantile((fine - coarse)[count:].min(1), trusted)))
     fine, coarse = fine[:count], coarse[:count]
     noise = (grain / UNIT_GRAIN) ** 0.5
     if coarse.max() < 0.02:

@@ -13,8 +13,9 @@ NOISE_WEIGHT = 0.05
 def overall_score(verdict: Verdict, detail: Detail) -> float:
     """0 to 100: aesthetics, scaled down by each technical fault. Among clean frames, aesthetics decides."""
     shortfall = KNEE * math.log1p(math.exp((GOOD_ENOUGH_QUALITY - verdict.quality) / KNEE))
-    faults = QUALITY_WEIGHT * shortfall + NOISE_WEIGHT * math.log1p(detail.noise)
+    measured = NOISE_WEIGHT * math.log1p(detail.noise)
     if detail.sharpness is not None:
-        faults -= SOFTNESS_WEIGHT * math.log(0.1 + 0.9 * detail.sharpness)
-    appeal = PLAIN_WORTH + (1 - PLAIN_WORTH) * verdict.aesthetic
-    return 100 * appeal * math.exp(-verdict.strictness * faults)
+        measured -= SOFTNESS_WEIGHT * math.log(0.1 + 0.9 * detail.sharpness)
+    # A personal taste can take over from `quality`, which it sees, but not wholly from what only the pixels show.
+    faults = verdict.strictness * QUALITY_WEIGHT * shortfall + (1 + verdict.strictness) / 2 * measured
+    return 100 * (PLAIN_WORTH + (1 - PLAIN_WORTH) * verdict.aesthetic) * math.exp(-faults)

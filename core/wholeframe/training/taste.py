@@ -75,7 +75,7 @@ def fit_taste(evidence: Evidence, values: np.ndarray | None, pairs: np.ndarray, 
     trust = count**2 / (count**2 + HALF_TRUST_AT**2)
     weights = trust * weights * scales
     weights[0] += 1 - trust
-    return Taste(centre, weights, np.array([(1 - trust) * centre[0]]), np.array([1 - 0.7 * trust]))
+    return Taste(centre, weights, np.array([(1 - trust) * centre[0]]), np.array([1 - trust]))
 
 
 def most_telling_pair(
