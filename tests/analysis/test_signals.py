@@ -28,7 +28,7 @@ def test_blur_and_shake_lower_sharpness_and_grain_does_not_raise_it(tmp_path, in
     sharp, bokeh, grainy, shake, *blurred = (inspected(save(tmp_path / "a.png", copy)).detail for copy in copies)
     assert bokeh.sharpness > 0.85 * sharp.sharpness > SOFT_BELOW
     assert grainy.sharpness < 1.01 * sharp.sharpness and grainy.noise > sharp.noise + 2
-    assert shake.sharpness < 0.9 * sharp.sharpness and all(found.sharpness < SOFT_BELOW for found in blurred)
+    assert shake.sharpness < sharp.sharpness - 0.05 and all(found.sharpness < SOFT_BELOW for found in blurred)
 
 
 @needs_shared
