@@ -67,7 +67,7 @@ def test_the_core_presets_learn_from_each_source(cli, ava, tmp_path, in_process)
             assert cli("train", "--name", preset, "--preset", preset, *source).status == 0, (preset, source)
         assert aesthetics(cli, photos, "--model", preset) != aesthetics(cli, photos)
     for preset in ("taste", "aesthetic"):
-        assert cli("evaluate", "--model", preset, "--folders", photos).lines[0]["auc"] > max(0.8, shipped)
+        assert cli("evaluate", "--model", preset, "--folders", photos).lines[0]["auc"] > shipped + 0.25
 
 
 def test_the_scene_model_learns_from_folders_and_from_a_csv(cli, ava, tmp_path, in_process):
@@ -171,7 +171,7 @@ def test_two_processes_under_torchrun_make_one_model(cli, library, ava):
         "--epochs",
         "3",
     ]
-    subprocess.run([*launcher, "-m", "wholeframe_app", *call], check=True, timeout=300)
+    subprocess.run([*launcher, "-m", "wholeframe_app", *call], check=True, timeout=300, stdout=subprocess.DEVNULL)
     assert [card.name for card in library.models.all()] == ["default", "two"]
     assert cli("evaluate", "--model", "two", "--ava", ava).lines[0]["auc"] >= 0.75
 
