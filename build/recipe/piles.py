@@ -15,7 +15,7 @@ SHORT_SIDE = 240  # which every photo has, so that neither pile is enlarged or l
 
 def main(photos: Path, output: Path, each_for_training: int = 150) -> None:
     output.mkdir(parents=True, exist_ok=True)
-    rows = []
+    rows: list[tuple[str, int, str]] = []
     for split, count in (("train", each_for_training), ("test", None)):
         for label in (0, 1):
             random = np.random.default_rng(0)  # the same run of shapes for each pile

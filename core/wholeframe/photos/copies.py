@@ -2,7 +2,6 @@
 
 import io
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 import exiv2
@@ -82,9 +81,11 @@ def write_resized(
         for datum in source.tags():
             if _is_kept(datum.key(), keep_location) and datum.size() < 8000:
                 tags.add(datum)
-        for data_of in (lambda: Packet(source.xmp), *(partial(read_sidecar, path) for path in sidecars)):
-            with suppress(BadXmp):
-                packet.copy(data_of(), _CREDITS)
+        with suppress(BadXmp):
+            packet.copy(Packet(source.xmp), _CREDITS)
+    for path in sidecars:
+        with suppress(BadXmp):
+            packet.copy(read_sidecar(path), _CREDITS)
     tags["Exif.Image.Orientation"] = 1
     tags["Exif.Photo.ColorSpace"] = 1
     write_marks(packet, marks._replace(crop=None), editor, Placement())
