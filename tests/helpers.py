@@ -16,6 +16,8 @@ import skimage.data
 from PIL import Image
 from PIL.ExifTags import IFD, Base
 
+from wholeframe.photos.decoding import decode
+
 pillow_heif.register_heif_opener()
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 needs_shared = pytest.mark.skipif(not (SHARED / "photos").is_dir(), reason="the ../shared test photos are absent")
@@ -50,6 +52,10 @@ def save(path, image=None, seconds=None, orientation=1, camera="One", bias=None,
     path.parent.mkdir(parents=True, exist_ok=True)
     image.save(path, exif=exif.tobytes(), **({} if path.suffix in (".png", ".tif") else {"quality": 92}) | options)
     return path
+
+
+def load(path, long_side):
+    return decode([str(path)], long_side).render(long_side)
 
 
 def save_pair(folder, stem, image=None, seconds=0):

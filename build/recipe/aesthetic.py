@@ -12,10 +12,9 @@ from recipe.baseline import linear_aesthetic
 from recipe.plan import Plan
 from wholeframe.nets.heads import Heads
 from wholeframe.progress import Progress
-from wholeframe.signals import POOL_SIZES
+from wholeframe.signals import LOGIT_SPREAD, POOL_SIZES
 from wholeframe.training.trainer import Trainer
 
-SPREAD = 1.3  # of the logits over ordinary photos
 EPOCHS, STEPS, RATE, DECAY = 18, 60, 1e-2, 0.1
 ANCHOR_WEIGHT = 1.5
 # By kind of pair: its weight, and the lead in logits that the better view should have.
@@ -77,8 +76,8 @@ def train_aesthetic(
     by_kind = {"anchor": np.array(plan.natural)[:, None], "series": np.array(plan.series_pairs())}
     by_kind |= {kind: np.array(pairs) for kind, pairs in plan.pairs.items()}
     ordinary = (standard @ weights)[list(plan.originals.values())]
-    weights *= SPREAD / ordinary.std()
-    lessons = Lessons(by_kind, standard @ weights - SPREAD * ordinary.mean() / ordinary.std())
+    weights *= LOGIT_SPREAD / ordinary.std()
+    lessons = Lessons(by_kind, standard @ weights - LOGIT_SPREAD * ordinary.mean() / ordinary.std())
 
     def subnet_loss(subnet: nn.Module, batch: Batch) -> Tensor:
         return lessons.loss(lambda views: subnet([maps[view] for view in views], standard[views]), batch)

@@ -36,10 +36,7 @@ def _votes(plan: Plan, photos: Path) -> tuple[Tensor, Tensor]:
     return torch.stack(boxes), torch.tensor(shares)
 
 
-def train_crops(
-    heads: Heads, plan: Plan, maps: list[Tensor], photos: Path, progress: Progress, use: np.ndarray | None = None
-) -> None:
-    """`use` says which views to learn from; by default, all."""
+def train_crops(heads: Heads, plan: Plan, maps: list[Tensor], photos: Path, progress: Progress) -> None:
     views = np.array([index for index, _ in plan.crop_targets])
     grids = torch.stack([on_grid(maps[view]) for view in views])
     aspects = torch.tensor([datasets.aspect_of(photos / plan.views[view].file) for view in views])
@@ -62,7 +59,7 @@ def train_crops(
             + SHARED_VOTE_WEIGHT * F.binary_cross_entropy_with_logits(3 * lead[..., 0], shares[rows])
         )
 
-    rows = np.flatnonzero(use[views]) if use is not None else np.arange(len(views))
+    rows = np.arange(len(views))
     trainer = Trainer(EPOCHS, RATE, progress, weight_decay=DECAY, stages=len(heads.crop.members))
     for number, member in enumerate(heads.crop.members, 1):
         trainer.fit(f"Crop scorer {number}", member, loss, lambda order: shuffled_batches(rows, 32, order))

@@ -18,10 +18,7 @@ SOUND = 0.72  # the least that a well-made photo should get
 WELL_MADE_SHARE = 0.35  # of the Flickr photos, by the text prior
 
 
-def train_quality(
-    heads: Heads, plan: Plan, summaries: Tensor, direction: Tensor, progress: Progress, use: np.ndarray | None = None
-) -> None:
-    """`use` says which views to learn from; by default, all."""
+def train_quality(heads: Heads, plan: Plan, summaries: Tensor, direction: Tensor, progress: Progress) -> None:
     standard, people = heads.aesthetic.standardised(summaries), torch.zeros(len(summaries))
     assert standard is not None
     for index, photo in plan.rated:
@@ -37,8 +34,6 @@ def train_quality(
         "faults": np.concatenate([plan.pairs[kind] for kind in FAULTS]),
         "styles": np.concatenate([plan.pairs[kind] for kind in STYLES]),
     }
-    if use is not None:
-        lessons = {kind: rows[use[rows[:, 0]]] for kind, rows in lessons.items()}
 
     def loss(head: nn.Module, batch: Batch) -> Tensor:
         found = {kind: head(standard[rows.ravel()]).sigmoid().view(rows.shape) for kind, rows in batch.items()}

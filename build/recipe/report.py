@@ -15,8 +15,7 @@ from torch import tensor
 from recipe import datasets, prompts
 from recipe.scenes import prompt_probabilities
 from recipe.views import resaved
-from wholeframe.analysis.crops import cut
-from wholeframe.analysis.framing import WORKING_SIDE, centre_cropped, squashed, whole_frame
+from wholeframe.analysis.framing import WORKING_SIDE, centre_cropped, squashed
 from wholeframe.analysis.inspection import working_copy
 from wholeframe.analysis.text import TextEncoder
 from wholeframe.analysis.windows import candidates, overlap
@@ -27,7 +26,7 @@ from wholeframe.jobs.importing import import_paths
 from wholeframe.jobs.scoring import Scoring
 from wholeframe.library.library import Library
 from wholeframe.photos.finding import canonical
-from wholeframe.photos.pixels import shrunk
+from wholeframe.photos.pixels import cut, shrunk
 from wholeframe.signals import EMBEDDING_WIDTH, SCENES
 from wholeframe_app.cli.console import console_progress
 
@@ -58,11 +57,11 @@ class Report:
 
     def aesthetics(self, images: Iterable[Image.Image]) -> np.ndarray:
         """Rows of the model's P(high) and the prompt prior."""
-        judge, model = self.library.judge(self.progress), self.library.model(self.library.card, self.progress)
+        judge, model = self.library.judge(self.progress), self.library.model(self.library.card)
         found, images = [], iter(images)
         while batch := [shrunk(image, WORKING_SIDE) for image in islice(images, 8)]:
-            evidence = judge.read([whole_frame(image) for image in batch], batch)
-            verdicts = model.revise(evidence) if model else evidence.verdicts
+            evidence = judge.look_at(batch)
+            verdicts = model.revise(evidence)
             priors = evidence.summaries[:, :EMBEDDING_WIDTH] @ self.direction
             found += [(verdict.aesthetic, prior) for verdict, prior in zip(verdicts, priors, strict=True)]
         return np.array(found)
@@ -149,9 +148,15 @@ def main(photos: Path, model: str = "default") -> None:
         library.card = library.models.named(model)
         report = Report(library, photos.absolute())
         print("| Measure | Cases | Result | Baseline |\n|---|---|---|---|")
-        for part in (report.series, report.distortion, report.votes, report.piles):
-            part()
-        for part in (report.ordinary_photos, report.stability, report.scenes):
+        for part in (
+            report.series,
+            report.distortion,
+            report.votes,
+            report.piles,
+            report.ordinary_photos,
+            report.stability,
+            report.scenes,
+        ):
             part()
 
 

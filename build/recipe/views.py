@@ -11,6 +11,7 @@ from PIL import Image, ImageFilter, ImageOps
 
 from wholeframe.analysis.framing import padded
 from wholeframe.geometry import WHOLE, Box
+from wholeframe.photos.pixels import cut
 
 
 class View(NamedTuple):
@@ -28,7 +29,7 @@ def _tilt(image: Image.Image, random: np.random.Generator) -> Image.Image:
     keep = 1 / (math.cos(turn) + math.sin(turn) * max(image.size) / min(image.size))
     edge = (1 - keep) / 2
     turned = image.rotate(angle, Image.Resampling.BICUBIC)
-    return turned.crop(Box(edge, edge, 1 - edge, 1 - edge).pixels(*image.size))
+    return cut(turned, Box(edge, edge, 1 - edge, 1 - edge))
 
 
 def _blur(image: Image.Image, random: np.random.Generator) -> Image.Image:
@@ -89,8 +90,7 @@ def resaved(image: Image.Image, quality: int) -> Image.Image:
 
 
 def render(view: View, photos: Path) -> Image.Image:
-    image = Image.open(photos / view.file).convert("RGB")
-    image = image.crop(view.box.pixels(*image.size))
+    image = cut(Image.open(photos / view.file).convert("RGB"), view.box)
     if view.mirror:
         image = ImageOps.mirror(image)
     if not view.seed:

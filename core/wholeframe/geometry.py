@@ -17,6 +17,10 @@ class Box(NamedTuple):
     def height(self) -> float:
         return self.bottom - self.top
 
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
     def pixels(self, width: int, height: int) -> tuple[int, int, int, int]:
         """The nearest whole pixels inside the frame, at least one each way."""
         left = min(max(round(self.left * width), 0), width - 1)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from wholeframe.errors import Cancelled
+from wholeframe.wording import duration_text
 
 T = TypeVar("T")
 
@@ -16,13 +17,7 @@ class Step(NamedTuple):
     done: int = 0
     total: int = 0  # 0 where the length is unknown
     detail: Any = None  # for a front end that can show more than a bar
-
-
-def duration_text(seconds: float) -> str:
-    for unit, length in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
-        if seconds >= 1.5 * length:
-            return f"{round(seconds / length)} {unit}"
-    return f"{max(2, round(seconds))} seconds"
+    as_share: bool = False  # the units of `total` mean nothing to a user
 
 
 class TimeLeft:
@@ -41,12 +36,11 @@ class TimeLeft:
         if not self._recent or step.done > self._recent[-1][1]:
             self._recent.append((time.monotonic(), step.done))
         (since, before), (now, done) = self._recent[0], self._recent[-1]
-        amount = f"{done / step.total:.0%}" if step.text.startswith("Training") else f"{done:,} of {step.total:,}"
+        amount = f"{done / step.total:.0%}" if step.as_share else f"{done:,} of {step.total:,}"
         if now - since < 1:
             return f"{step.text}: {amount}"
-        return (
-            f"{step.text}: {amount}, about {duration_text((step.total - done) * (now - since) / (done - before))} left"
-        )
+        seconds_left = (step.total - done) * (now - since) / (done - before)
+        return f"{step.text}: {amount}, about {duration_text(seconds_left)} left"
 
 
 class Progress:

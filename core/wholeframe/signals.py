@@ -10,6 +10,7 @@ SCENES = ("human", "plant", "architecture", "landscape", "static", "animal", "ni
 EMBEDDING_WIDTH = 768
 SUMMARY_WIDTH = 5 * EMBEDDING_WIDTH  # the embedding, then the mean and deviation of two layers
 POOL_SIZES = (12, 9, 6, 4, 2)
+LOGIT_SPREAD = 1.3  # the deviation of the logit of P(high) over ordinary photos
 EYES_CLOSED_FROM = 0.5
 SOFT_BELOW = 0.36
 

@@ -26,8 +26,8 @@ def test_every_stream_of_the_int8_trunk_agrees_with_torch(judge, trunk):
 
 
 def test_a_score_does_not_depend_on_its_batch(judge):
-    together = judge.assess([sample(index) for index in range(5)])
-    assert judge.assess([sample(3)]) == together[3:4]
+    together = judge.look_at([sample(index) for index in range(5)]).verdicts
+    assert judge.look_at([sample(3)]).verdicts == together[3:4]
 
 
 def test_a_gpu_out_of_memory_halves_the_batch_and_then_leaves_for_the_cpu(trunk):

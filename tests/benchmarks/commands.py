@@ -13,8 +13,8 @@ import psutil
 from PIL import Image
 
 from benchmarks import inputs
+from helpers import load
 from wholeframe.analysis.framing import whole_frame
-from wholeframe.photos.decoding import load
 from wholeframe.progress import Progress
 from wholeframe.workers import WorkerPool, core_count
 
@@ -61,7 +61,7 @@ def baseline_rate(network, files):
 
 
 def smallest_decode(file):
-    return whole_frame(load([str(file)], 448))
+    return whole_frame(load(file, 448))
 
 
 def floor_rate(files):

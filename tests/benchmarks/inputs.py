@@ -9,10 +9,9 @@ import numpy as np
 from PIL import Image, ImageOps
 from sqlalchemy import insert
 
-from helpers import SHARED, sample
+from helpers import SHARED, load, sample
 from wholeframe.catalog import schema
 from wholeframe.catalog.records import Photo
-from wholeframe.photos.decoding import load
 from wholeframe.signals import SUMMARY_WIDTH, Detail, Verdict
 
 CAMERA_JPEGS = sorted(SHARED.glob("camera/jpeg/*"))
@@ -63,7 +62,7 @@ def with_faces(folder):
 
 def other_kinds(folder):
     """Sizes, shapes and formats that nothing was tuned to."""
-    source = load([str(CAMERA_JPEGS[4])], 4032)
+    source = load(CAMERA_JPEGS[4], 4032)
     for name, size in {"50mp.jpg": (8688, 5792), "panorama.jpg": (14000, 2500), "web.webp": (1600, 1067)}.items():
         ImageOps.fit(source, size).save(folder / name, quality=92)
     source.save(folder / "print.tif")

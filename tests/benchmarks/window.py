@@ -133,7 +133,7 @@ def large_albums(scratch):
         albums = library.albums.all() or [inputs.invented_album(library, count) for count in (3000, 30_000, 100_000)]
         for album in albums[:2]:
             sheet = library.sheet(library.catalog.album_ids(album.id))
-            works = sheet.regrouped, lambda s=sheet: s.best(len(s) // 10), lambda s=sheet: nearest(s, s.embeddings[0])
+            works = sheet.regroup, lambda s=sheet: s.best(len(s) // 10), lambda s=sheet: nearest(s, s.embeddings[0])
             times = (min(timed(work) for _ in range(3)) for work in works)
             show(
                 f"Bursts, best 10% and search, {len(sheet):,} photos",

@@ -21,7 +21,7 @@ def test_clutter_is_skipped_and_counted_and_odd_paths_work(library, tmp_path):
     (tmp_path / "deep/loop").symlink_to(tmp_path)
     found = import_paths(library, [tmp_path, tmp_path / "deep/loop/deep"], Progress())
     assert sorted(photo.path for photo in library.photos(found.ids)) == sorted(str(tmp_path / name) for name in names)
-    assert found.skipped == {"hidden": 2, "thumbnail folder": 2, "video": 1}
+    assert found.skipped == {"hidden file": 2, "thumbnail folder": 2, "video": 1}
 
 
 def test_a_pair_needs_one_folder_stem_and_capture_time(scan, tmp_path):

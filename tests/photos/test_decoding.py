@@ -7,10 +7,10 @@ import pytest
 from PIL import Image, ImageCms
 from PIL.ExifTags import IFD
 
-from helpers import SHARED, needs_shared, sample, save
+from helpers import SHARED, load, needs_shared, sample, save
 from wholeframe.errors import UnreadablePhoto
 from wholeframe.geometry import Box
-from wholeframe.photos.decoding import decode, load
+from wholeframe.photos.decoding import decode
 
 
 def difference(first, second):
@@ -35,7 +35,7 @@ def test_jpeg_xl_is_read_plain_and_as_a_recompressed_jpeg(scan, tmp_path):
         Image.open(save(tmp_path / "a.jpg", upright, orientation=6)).save(tmp_path / "turned.jxl")
         plain = save(tmp_path / "plain.jxl", upright)
         assert scan(plain)["plain.jxl"][6:8] == size
-        assert all(difference(load([str(path)], 999), upright) < 6 for path in (plain, tmp_path / "turned.jxl"))
+        assert all(difference(load(path, 999), upright) < 6 for path in (plain, tmp_path / "turned.jxl"))
 
 
 def test_deep_grey_cmyk_and_transparent_photos_keep_their_tones(tmp_path):
@@ -43,20 +43,20 @@ def test_deep_grey_cmyk_and_transparent_photos_keep_their_tones(tmp_path):
     Image.new("RGB", (8, 8), (200, 30, 30)).convert("CMYK").save(tmp_path / "cmyk.jpg", quality=100)
     Image.new("RGBA", (8, 8), (9, 9, 9, 0)).save(tmp_path / "clear.png")
     for name, colour in (("grey.png", (128,) * 3), ("cmyk.jpg", (200, 30, 30)), ("clear.png", (255,) * 3)):
-        assert load([str(tmp_path / name)], 8).getpixel((4, 4)) == pytest.approx(colour, abs=3)
+        assert load(tmp_path / name, 8).getpixel((4, 4)) == pytest.approx(colour, abs=3)
 
 
 def test_adobe_rgb_without_a_profile_is_not_dull(tmp_path):
     green = Image.new("RGB", (16, 16), (100, 160, 90))
     path = save(tmp_path / "a.jpg", green, tags={IFD.Exif: {IFD.Interop: {1: "R03"}}})
-    assert load([str(path)], 16).getpixel((8, 8)) == pytest.approx((58, 161, 85), abs=5)
+    assert load(path, 16).getpixel((8, 8)) == pytest.approx((58, 161, 85), abs=5)
 
 
 @needs_shared
 @pytest.mark.parametrize("name", ["prophoto_swatch.png", "display_p3.jpg", "adobergb.jpg"])
 def test_wide_gamuts_are_converted(name):
     path = SHARED / "camera/other" / name
-    found, original = load([str(path)], 100), Image.open(path)
+    found, original = load(path, 100), Image.open(path)
     profile = ImageCms.getOpenProfile(io.BytesIO(original.info["icc_profile"]))
     small = original.convert("RGB").resize(found.size, Image.Resampling.LANCZOS)
     assert difference(found, ImageCms.profileToProfile(small, profile, ImageCms.createProfile("sRGB"))) < 3
@@ -65,7 +65,7 @@ def test_wide_gamuts_are_converted(name):
 @needs_shared
 def test_real_portrait_files_stand_upright():
     for name in ("other/iphone_7.heic", "other/iphone_15_pro.heic", "raw/pigallery_test.dng"):
-        image = load([str(SHARED / "camera" / name)], 200)
+        image = load(SHARED / "camera" / name, 200)
         assert image.height > image.width, name
 
 

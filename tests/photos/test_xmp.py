@@ -9,12 +9,16 @@ from hypothesis import strategies as st
 from helpers import SHARED, exiftool, needs_exiftool, needs_shared, save, sidecar
 from wholeframe.geometry import Box
 from wholeframe.photos.editors import EDITORS, Placement, read_marks, write_marks
-from wholeframe.photos.marks import FLAGS, LABELS, Marks, same
+from wholeframe.photos.marks import LABELS, Marks, same
 from wholeframe.photos.xmp import BadXmp, Packet
 
 crops = st.tuples(*[st.floats(0.01, 0.4)] * 2, *[st.floats(0.6, 1)] * 2).map(Box._make)
 marks = st.builds(
-    Marks, st.integers(0, 5), st.sampled_from([None, *FLAGS]), st.sampled_from([None, *LABELS]), st.none() | crops
+    Marks,
+    st.integers(0, 5),
+    st.sampled_from([None, "pick", "reject"]),
+    st.sampled_from([None, *LABELS]),
+    st.none() | crops,
 )
 
 

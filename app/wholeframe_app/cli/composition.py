@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wholeframe.errors import ModelUnavailable, WholeframeError
 from wholeframe_app.cli.console import Format, Line, print_lines
 from wholeframe_app.cli.session import ModelName, Paths, Session, Style, session
 
@@ -17,19 +16,14 @@ if TYPE_CHECKING:
 
 
 def _study_each(current: Session, text: str, examine: Callable[["Study"], Line], empty: Line) -> list[Line]:
-    from wholeframe.jobs.composition import Study
+    from wholeframe.jobs.composition import studies
 
-    lines = []
-    for photo in current.progress.over(text, sorted(current.scored().photos, key=lambda photo: photo.path)):
-        line = {"path": photo.path, **empty, "error": photo.problem}
-        try:
-            study = None if photo.problem else Study(current.library, photo, current.progress)
-        except ModelUnavailable:
-            raise
-        except (WholeframeError, OSError) as error:
-            study, line["error"] = None, str(error)
-            current.fail({photo.path: str(error)})
-        lines.append(line | examine(study) if study else line)
+    photos, lines = sorted(current.scored().photos, key=lambda photo: photo.path), []
+    for photo, study in studies(current.library, photos, text, current.progress):
+        line = {"path": photo.path, **empty, "error": None}
+        lines.append(line | ({"error": study} if isinstance(study, str) else examine(study)))
+        if isinstance(study, str) and not photo.problem:  # else scoring has reported it
+            current.fail({photo.path: study})
     return lines
 
 
@@ -58,8 +52,7 @@ def crop(
     from wholeframe.analysis.windows import parse_shape
 
     def examine(study: "Study") -> Line:
-        progress = current.progress
-        advice = study.search(aspect, progress) if exhaustive else study.confirm(study.suggest(aspect), progress)
+        advice = study.search(aspect, current.progress) if exhaustive else study.confirm(study.suggest(aspect))
         line: Line = {"crops": [found._asdict() for found in advice.crops], "whole": advice.whole._asdict()}
         line |= {"improves": bool(advice.improving), "advice": advice.sentence}
         if overlay:

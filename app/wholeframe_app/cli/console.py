@@ -38,7 +38,7 @@ def console_progress() -> Progress:
     def show(step: Step) -> None:
         nonlocal last_shown
         text = time_left.describe(step)
-        if step.detail and step.detail["stage"] != "Taste":
+        if step.detail and step.as_share:  # the end of an epoch
             point = step.detail
             checked = "" if point["validation"] is None else f", validation {point['validation']:.3f}"
             say(f"{point['stage']}, epoch {point['epoch']}: loss {point['loss']:.3f}{checked}")

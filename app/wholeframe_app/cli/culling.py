@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from wholeframe.errors import WrongCall
+from wholeframe.wording import counted
 from wholeframe_app.cli.console import Format, print_lines, say
 from wholeframe_app.cli.session import ModelName, Paths, Style, Top, session
 
@@ -81,4 +82,4 @@ def mark(
     with session(paths) as current:
         current.failed |= not current.ids
         History(current.library.catalog).mark("Mark", current.library.photos(current.ids), **marks)
-        say(f"Marked {len(current.ids):,} photo{'s' * (len(current.ids) != 1)}.")
+        say(f"Marked {counted(len(current.ids), 'photo')}.")

@@ -66,7 +66,7 @@ def export(
     """Copy photos to a folder: all of them, or the top N, the best N or the picks."""
     from wholeframe.culling.selection import parse_amount
     from wholeframe.jobs import exporting
-    from wholeframe.library.browsing import sorted_rows
+    from wholeframe.library.browsing import in_order
 
     if sum(map(bool, (top, best, picks))) > 1 or (jpeg and embed):
         raise WrongCall("Give at most one of --top, --best and --picks, and one of --jpeg and --embed.")
@@ -81,10 +81,8 @@ def export(
             current.ids = [photo.id for photo in library.photos(current.ids) if photo.flag == "pick"]
         needs_scores = top or best or rank_prefix or csv or html
         sheet = current.scored() if needs_scores else library.sheet(current.ids)
-        rows = sorted_rows(sheet, "score").tolist()
-        if top or best:
-            chosen = set(sheet.best(parse_amount(best, len(sheet))) if best else sheet.top(top or 0))
-            rows = [row for row in rows if row in chosen]
+        chosen = sheet.best(parse_amount(best, len(sheet))) if best else sheet.top(top) if top else range(len(sheet))
+        rows = in_order(sheet, chosen)
         options = exporting.ExportOptions(to, embed, jpeg, crop, keep_location, rank_prefix, csv, html)
         result = exporting.export(library, sheet, rows, options, current.progress)
         current.fail(result.failed)

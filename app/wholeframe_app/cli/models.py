@@ -44,7 +44,7 @@ def import_model(
 ) -> None:
     """Add a model that was exported."""
     with session() as current:
-        say(f"Imported “{current.library.import_model(folder, current.progress, name).name}”.")
+        say(f"Imported “{current.library.import_model(folder, name).name}”.")
 
 
 @program.command()

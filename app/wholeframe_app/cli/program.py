@@ -29,8 +29,12 @@ COMMANDS: list[Callable[..., None]] = [
     culling.mark,
     composition.crop,
     composition.compare,
+    delivery.sync,
+    delivery.export,
+    training.train,
+    training.evaluate,
+    training.experiment,
 ]
-COMMANDS += [delivery.sync, delivery.export, training.train, training.evaluate, training.experiment]
 for command in COMMANDS:
     program.command()(command)
 program.add_typer(models.program, name="models")

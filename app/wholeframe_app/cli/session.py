@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wholeframe.progress import Progress
+from wholeframe.wording import counted
 from wholeframe_app.cli.console import Format, console_progress, say
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Session:
 
         if count := Scoring(self.library, self.progress).run(self.ids):
             device = f" on the {name}" if (name := self.library.device_name) else ""
-            say(f"Read {count:,} photo{'s' * (count > 1)}{device}.")
+            say(f"Read {counted(count, 'photo')}{device}.")
         sheet = self.library.sheet(self.ids)
         self.fail({photo.path: photo.problem for photo in sheet.photos if photo.problem})
         return sheet

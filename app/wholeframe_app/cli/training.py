@@ -87,7 +87,7 @@ def train(
     """Train a model. If it is cut off, the same command goes on from the last finished epoch."""
     from wholeframe.jobs import training
     from wholeframe.library.models import check_name
-    from wholeframe.training.runner import is_main_process
+    from wholeframe.training.processes import is_main_process
 
     name, sources = check_name(name), {"labels": labels, "marks": marks, "folders": folders, "ava": ava}
     settings = {"optimiser": optimiser, "learning_rate": learning_rate, "batch_size": batch_size, "seed": seed}
@@ -144,7 +144,7 @@ def experiment(
 ) -> None:
     """Train the paper's five networks; print its Table 2 and its composition test, with 95% intervals."""
     from wholeframe.jobs import training
-    from wholeframe.training.runner import is_main_process
+    from wholeframe.training.processes import is_main_process
 
     sources = {"labels": labels, "folders": folders, "ava": ava}
     settings = {"optimiser": optimiser, "batch_size": batch_size, "seed": seed, "epochs": epochs}

@@ -14,6 +14,7 @@ from wholeframe.jobs import remote
 from wholeframe.jobs.importing import rescan
 from wholeframe.jobs.scoring import Scoring
 from wholeframe.library.sheet import Sheet
+from wholeframe.wording import first_few
 from wholeframe_app.window.tasks import Latest, Task
 from wholeframe_app.window.workspace import Workspace
 
@@ -100,7 +101,7 @@ class AlbumKeeper(QObject):
             task.progress.notice(found.skipped_text)
         if found.problems:
             lines = [f"{Path(path).name}: {reason}" for path, reason in found.problems.items()]
-            task.progress.notice(f"Could not be read: {'; '.join(lines[:3])}{' and more' * (len(lines) > 3)}.")
+            task.progress.notice(f"Could not be read: {first_few(lines, '; ')}.")
 
         space = self._space
         scoring = Scoring(

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from wholeframe.analysis.framing import PictureRequest
 from wholeframe.catalog.records import Photo
 from wholeframe.geometry import WHOLE, Box
+from wholeframe.photos.formats import FULL_SIZE_FROM
 from wholeframe_app.window import theme
 from wholeframe_app.window.images import Loaded
 from wholeframe_app.window.tile import Chip, dim_outside, mark_chips, paint_chips, warning_chips
@@ -106,7 +107,7 @@ class Canvas(QWidget):
             return "Enlarged preview" + ("" if loaded else ", loading 100%…")
         return (
             "100%"
-            if loaded.picture.true_scale > 0.95
+            if loaded.picture.true_scale > FULL_SIZE_FROM
             else f"Embedded preview, {loaded.picture.true_scale:.0%} of sensor size"
         )
 
@@ -116,8 +117,8 @@ class Canvas(QWidget):
             painter.fillRect(self.rect(), theme.BACKDROP)
             if photo is None:
                 return
-            frame, whole = self._frame(photo), images.picture(photo, self.requests(photo)[0])
-            shown = next((found.image for found in (whole, images.thumbnail(photo)) if found and found.image), None)
+            frame, request = self._frame(photo), self.requests(photo)[0]
+            shown, whole = images.best_so_far(photo, request), images.picture(photo, request)
             if shown and self._look.zoomed:
                 painter.drawImage(frame, shown)
             elif shown:

@@ -77,7 +77,7 @@ class CropView(StudyView):
             study = known or Study(self.space.library, photo, task.progress)
             advice = study.suggest(shape)
             task.post(self._show, study, advice, keep_box)
-            return study.confirm(advice, task.progress)
+            return study.confirm(advice)
 
         self.run(work, lambda advice: self._show(self.study, advice, True))
 
@@ -131,7 +131,7 @@ class CropView(StudyView):
                 if box == self.canvas.box:
                     self.reading.setText(f"This crop: {self._against_whole(found)}")
 
-            self._judging.start(lambda task: study.judged([crop], task.progress)[0], show)
+            self._judging.start(lambda task: study.judged([crop])[0], show)
             self._redraw()
 
     def choose(self, number: int) -> None:
@@ -167,12 +167,11 @@ class CropView(StudyView):
         if not self.isVisible():
             return
         photo, images, canvas, advice = self.space.photo, self.space.images, self.canvas, self.canvas.advice
-        found = []
+        canvas.image, canvas.show_map = None, self.map_switch.isChecked()
         if photo:
             request = fitted_request(photo, canvas, Look())
             images.want_pictures(self, [(photo, request)])
-            found = [loaded.image for loaded in (images.picture(photo, request), images.thumbnail(photo)) if loaded]
-        canvas.image, canvas.show_map = next(filter(None, found), None), self.map_switch.isChecked()
+            canvas.image = images.best_so_far(photo, request)
         canvas.update()
         crops = advice.crops if advice else []
         for number, choice in enumerate(self.choices):

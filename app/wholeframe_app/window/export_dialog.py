@@ -8,7 +8,8 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from wholeframe.jobs.exporting import ExportOptions
-from wholeframe.library.browsing import matching_rows, ordered_rows, sorted_rows
+from wholeframe.library.browsing import in_order, matching_rows, ordered_rows
+from wholeframe.wording import counted
 from wholeframe_app.window.dialogs import FormDialog, choice_of
 from wholeframe_app.window.widgets import PathField, label, named, row
 from wholeframe_app.window.workspace import Workspace
@@ -73,8 +74,9 @@ class ExportDialog(FormDialog):
         for widget in (self.side, self.crop, self.location):
             widget.setEnabled(kind == "jpeg")
         self._about.setText(f"{FORMS[kind][1]} Nothing is overwritten.")
-        waiting = int((np.isnan(sheet["score"]) & (sheet["readable"] > 0)).sum())
-        warnings = [f"{waiting:,} photos are not scored yet, and will be left out."] if ranked and waiting else []
+        warnings = []
+        if ranked and (waiting := sheet.waiting):
+            warnings.append(f"{counted(waiting, 'photo is', 'photos are')} not scored yet, and will be left out.")
         if kind == "originals" and sheet["unsynced"].any():
             warnings.append("Some marks are not yet in sidecars. To take them along, choose copies with marks.")
         self._warning.setText(" ".join(warnings))
@@ -85,11 +87,7 @@ class ExportDialog(FormDialog):
         fixed = self._sets.get(which)
 
         def rows() -> list[int]:
-            chosen, ranked = (
-                fixed or (sheet.top if which == "top" else sheet.best)(count),
-                sorted_rows(sheet, "score"),
-            )
-            return ranked[np.isin(ranked, chosen)].tolist()
+            return in_order(sheet, fixed or (sheet.top if which == "top" else sheet.best)(count))
 
         switches = (box.isChecked() for box in (self.crop, self.location, self.prefix, self.csv, self.html))
         side = self.side.value() if kind == "jpeg" else None

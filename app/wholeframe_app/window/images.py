@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage
 from wholeframe.analysis.framing import Picture, PictureRequest
 from wholeframe.catalog.records import Photo
 from wholeframe.jobs import remote
+from wholeframe.jobs.thumbnails import thumbnail_jpeg
 from wholeframe.library.library import Library
 from wholeframe.workers import Urgency, WorkerPool, core_count
 from wholeframe_app.window.widgets import to_qimage
@@ -20,6 +21,13 @@ class Loaded(NamedTuple):
     image: QImage | None
     picture: Picture | None = None  # without its pixels
     error: str | None = None
+
+
+def _attempt(load: Callable[[], Loaded]) -> Loaded:
+    try:
+        return load()
+    except Exception as error:  # whatever the cause, the view says it in place of the picture
+        return Loaded(None, error="The file is offline." if isinstance(error, FileNotFoundError) else str(error))
 
 
 class _Cache(QObject):
@@ -53,10 +61,7 @@ class _Cache(QObject):
                 self._pending[key] = self._threads.submit(self._load, key, load)
 
     def _load(self, key: Hashable, load: Callable[[], Loaded]) -> Loaded:
-        try:
-            loaded = load()
-        except Exception as error:  # whatever the cause, the view says it in place of the picture
-            loaded = Loaded(None, error="The file is offline." if isinstance(error, FileNotFoundError) else str(error))
+        loaded = _attempt(load)
         self._finished.emit(key, loaded)
         return loaded
 
@@ -95,13 +100,7 @@ class Images(QObject):
 
     def read_thumbnail(self, photo: Photo) -> Loaded:
         """Blocks, so not for the window's thread."""
-        cache = self._library.thumbnails
-        if (data := cache.read(photo)) is None:
-            if photo.problem:
-                return Loaded(None, error=photo.problem)
-            arguments = photo.files, cache.path(photo)
-            data = self.workers.submit(remote.thumbnail, *arguments, urgency=Urgency.ON_SCREEN).result()
-        return Loaded(QImage.fromData(data))
+        return _attempt(lambda: Loaded(QImage.fromData(thumbnail_jpeg(self._library, photo, self.workers))))
 
     def thumbnail(self, photo: Photo) -> Loaded | None:
         return self.thumbnails.get((photo.id, photo.stamp))
@@ -117,6 +116,11 @@ class Images(QObject):
 
     def picture(self, photo: Photo, request: PictureRequest) -> Loaded | None:
         return self.pictures.get((photo.id, photo.stamp, request))
+
+    def best_so_far(self, photo: Photo, request: PictureRequest) -> QImage | None:
+        """The picture, or until it arrives the thumbnail."""
+        found = self.picture(photo, request), self.thumbnail(photo)
+        return next((loaded.image for loaded in found if loaded and loaded.image), None)
 
     def want_pictures(self, viewer: object, wanted: Sequence[tuple[Photo, PictureRequest]]) -> None:
         loaders: dict = {

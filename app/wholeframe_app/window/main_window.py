@@ -131,7 +131,7 @@ class MainWindow(QMainWindow):
 
     def _zoom_to_face(self, face: Face) -> None:
         look = self.viewer.look
-        look.zoomed, look.centre = (True, ((face.box.left + face.box.right) / 2, (face.box.top + face.box.bottom) / 2))
+        look.zoomed, look.centre = True, face.box.centre
         self.show_viewer()
 
     def step(self, by: int) -> None:

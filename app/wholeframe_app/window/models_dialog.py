@@ -65,7 +65,7 @@ class ModelsDialog(QDialog):
         self._run(lambda task: self._library.models.export(card, parent / f"{name}-model"))
 
     def import_from(self, folder: Path) -> None:
-        self._run(lambda task: self._library.import_model(folder, task.progress))
+        self._run(lambda task: self._library.import_model(folder))
 
     def _export(self) -> None:
         if parent := QFileDialog.getExistingDirectory(self, "Make the model's folder in"):

@@ -59,7 +59,7 @@ class StatusBar(QStatusBar):
     def refresh(self) -> None:
         space, sheet, library = self._space, self._space.sheet, self._space.library
         counts = {
-            "photos": len(sheet),
+            "photo" if len(sheet) == 1 else "photos": len(sheet),
             "shown": len(space.shown) * (len(space.shown) != len(sheet)),
             "selected": (selected := space.selected.sum()) * (selected > 1),
             "picked": (sheet["flag"] > 0).sum(),

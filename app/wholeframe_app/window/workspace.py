@@ -138,7 +138,7 @@ class Workspace(QObject):
         self.touched = True
         restacked = any("stack" in values for values in changes.values())
         if restacked:
-            self.sheet.grouping = self.sheet.regrouped()
+            self.sheet.regroup()
         if restacked or self.view.chosen:
             self.rearrange()
         self.updated.emit()

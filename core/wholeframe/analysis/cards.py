@@ -70,3 +70,8 @@ class Evidence(NamedTuple):
 
 class Model(Protocol):
     def revise(self, evidence: Evidence) -> list[Verdict]: ...
+
+
+class ShippedModel:
+    def revise(self, evidence: Evidence) -> list[Verdict]:
+        return evidence.verdicts

@@ -5,12 +5,19 @@ from typing import NamedTuple
 from PIL import Image
 
 from wholeframe.analysis.framing import centre_cropped, padded, squashed
+from wholeframe.geometry import Box
+from wholeframe.photos.pixels import cut
 from wholeframe.signals import Verdict
+from wholeframe.wording import counted
 
 ORIGINAL, ACCEPTED = "original", "accepted crop"
 TRANSFORMS = {"centre-cropped": centre_cropped, "squashed": squashed, "padded": padded}
-_DOING = {"centre-cropped": "Cropping to the centre", "squashed": "Squashing", "padded": "Padding"}
-_DOING[ACCEPTED] = "Your crop"
+_DOING = {
+    "centre-cropped": "Cropping to the centre",
+    "squashed": "Squashing",
+    "padded": "Padding",
+    ACCEPTED: "Your crop",
+}
 
 
 class Version(NamedTuple):
@@ -27,12 +34,12 @@ class Version(NamedTuple):
         points = round(100 * self.change)
         if not points:
             return f"{_DOING[self.name]} changes nothing that the model sees."
-        amount = f"{abs(points)} point{'s' * (abs(points) > 1)}"
-        return f"{_DOING[self.name]} {'costs' if points < 0 else 'gains'} {amount}."
+        return f"{_DOING[self.name]} {'costs' if points < 0 else 'gains'} {counted(abs(points), 'point')}."
 
 
-def transformed(image: Image.Image) -> dict[str, Image.Image]:
-    return {ORIGINAL: image} | {name: transform(image) for name, transform in TRANSFORMS.items()}
+def transformed(image: Image.Image, accepted: Box | None) -> dict[str, Image.Image]:
+    copies = {name: transform(image) for name, transform in TRANSFORMS.items()}
+    return copies | {ACCEPTED: cut(image, accepted)} if accepted else copies
 
 
 def summary(versions: list[Version]) -> str:

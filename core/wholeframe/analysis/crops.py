@@ -8,6 +8,7 @@ from PIL import Image
 
 from wholeframe.analysis import windows
 from wholeframe.geometry import WHOLE, Box, centred
+from wholeframe.photos.pixels import cut
 from wholeframe.progress import Progress
 from wholeframe.signals import Face
 
@@ -65,10 +66,6 @@ def suggest(score: Scorer, photo_aspect: float, shape: float | None, faces: Sequ
     probes = windows.everywhere(MAP_WINDOW, MAP_WINDOW, 0.05)
     scores, probed, whole = np.split(score(np.vstack([boxes, probes, [WHOLE]])), [len(boxes), -1])
     return _advice(boxes, scores, float(whole[0]), faces, _smoothed(probes, probed))
-
-
-def cut(image: Image.Image, box: Box) -> Image.Image:
-    return image.crop(box.pixels(*image.size))
 
 
 def search_exhaustively(

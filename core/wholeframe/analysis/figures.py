@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance, ImageFont, ImageOps
 
 from wholeframe.analysis.comparison import Version, summary
-from wholeframe.analysis.crops import Advice, cut
+from wholeframe.analysis.crops import Advice
+from wholeframe.photos.pixels import cut
 
 CROP_COLOURS = ("#ffffff", "#ffc857", "#6ec6ff")
 HEAT = ("#1b2a8a", "#c2407e", "#ffe14d")  # worst to best; it also runs from dark to light

@@ -8,12 +8,11 @@ from PIL import Image
 from torch import Tensor
 
 from wholeframe.analysis.backends import Backend, open_backend
-from wholeframe.analysis.cards import Evidence, Model
+from wholeframe.analysis.cards import Evidence
 from wholeframe.analysis.framing import whole_frame
 from wholeframe.nets.heads import Heads
 from wholeframe.nets.siglip import TrunkOutput
 from wholeframe.progress import Progress
-from wholeframe.signals import Verdict
 from wholeframe_resources import HEADS
 
 
@@ -38,6 +37,5 @@ class Judge:
         ]
         return Evidence(verdicts, summaries.numpy(), outputs, images)
 
-    def assess(self, images: list[Image.Image], model: Model | None = None) -> list[Verdict]:
-        evidence = self.read([whole_frame(image) for image in images], images)
-        return model.revise(evidence) if model else evidence.verdicts
+    def look_at(self, images: list[Image.Image]) -> Evidence:
+        return self.read([whole_frame(image) for image in images], images)

@@ -66,7 +66,7 @@ def close_ups(files: list[str], boxes: list[Box]) -> list[Picture]:
     (width, height), found = decoded.size, []
     for box in boxes:
         reach = 0.7 * max(box.width * width, box.height * height)
-        x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
+        x, y = box.centre
         around = Box(x - reach / width, y - reach / height, x + reach / width, y + reach / height).within(WHOLE)
         image = decoded.render(CLOSE_UP_SIDE, around)
         found.append(Picture(image.tobytes(), image.size))

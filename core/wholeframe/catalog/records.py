@@ -18,6 +18,10 @@ class State(IntEnum):
     DISPLACED = 2  # another photo has its path; kept so that its marks can follow it if it turns up
 
 
+def marks_from_json(text: str | None) -> Marks:
+    return Marks(*json.loads(text or "[]"))
+
+
 class Album(NamedTuple):
     id: int
     name: str
@@ -92,7 +96,7 @@ class Photo(NamedTuple):
 
     @property
     def synced(self) -> Marks:
-        return Marks(*json.loads(self.synced_json)) if self.synced_json else Marks()
+        return marks_from_json(self.synced_json)
 
     @property
     def unsynced(self) -> bool:

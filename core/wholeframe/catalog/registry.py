@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, insert, literal, literal_column, s
 from wholeframe.catalog.catalog import update_photos
 from wholeframe.catalog.database import Database, batches
 from wholeframe.catalog.reconciling import Standing, first_reading, rereading
-from wholeframe.catalog.records import State
+from wholeframe.catalog.records import State, marks_from_json
 from wholeframe.catalog.schema import members, photos
 from wholeframe.geometry import WHOLE
 from wholeframe.photos.finding import stamp
@@ -37,8 +37,7 @@ def known_files(database: Database, paths: Sequence[str]) -> dict[str, tuple[int
 
 
 def _standing(row: Any) -> Standing:
-    synced = Marks(*json.loads(row.synced_json or "[]"))
-    return Standing(Marks(row.stars, row.flag, row.label, row.crop), synced, row.seen)
+    return Standing(Marks(row.stars, row.flag, row.label, row.crop), marks_from_json(row.synced_json), row.seen)
 
 
 class Registry:

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import WholeframeError
-from wholeframe.jobs import remote
+from wholeframe.jobs.thumbnails import thumbnail_jpeg
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress
 
@@ -28,10 +28,9 @@ figcaption { text-align: center } small { display: block; color: #aaa }
 def contact_sheet(library: Library, named: Sequence[tuple[str, Photo]], progress: Progress) -> str:
     figures = []
     for name, photo in progress.over("Making the contact sheet", named):
-        data = library.thumbnails.read(photo)
-        if data is None:
-            with suppress(WholeframeError, OSError):
-                data = library.decoders.submit(remote.thumbnail, photo.files, library.thumbnails.path(photo)).result()
+        data = b""
+        with suppress(WholeframeError, OSError):  # its name and marks are still worth showing
+            data = thumbnail_jpeg(library, photo, library.decoders)
         facts = [
             None if photo.score is None else f"Score {photo.score:.0f}",
             "★" * photo.stars,
@@ -40,7 +39,7 @@ def contact_sheet(library: Library, named: Sequence[tuple[str, Photo]], progress
         ]
         figures.append(
             f'<figure><a href="{quote(os.fsencode(name))}"><img alt="{escape(name)}" '
-            f'src="data:image/jpeg;base64,{base64.b64encode(data or b"").decode()}"></a>'
+            f'src="data:image/jpeg;base64,{base64.b64encode(data).decode()}"></a>'
             f"<figcaption>{escape(name)}<small>{' · '.join(filter(None, facts))}</small></figcaption></figure>\n"
         )
     return f"{_HEAD}{''.join(figures)}</html>\n"

@@ -25,6 +25,7 @@ from wholeframe.photos.finding import Finder, family_stem, stamp
 from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind
 from wholeframe.photos.xmp import BadXmp, Packet
 from wholeframe.progress import Progress
+from wholeframe.wording import counted
 from wholeframe.workers import Urgency
 
 
@@ -48,8 +49,8 @@ class Exported:
 
     @property
     def text(self) -> str:
-        there = f", of which {self.already_there:,} were already there" if self.already_there else ""
-        return f"Exported {len(self.names):,} photo{'s' * (len(self.names) != 1)}{there}."
+        there = f", of which {counted(self.already_there, 'was', 'were')} already there" if self.already_there else ""
+        return f"Exported {counted(len(self.names), 'photo')}{there}."
 
 
 class Piece(NamedTuple):

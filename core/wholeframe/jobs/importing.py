@@ -15,6 +15,7 @@ from wholeframe.library.library import Library
 from wholeframe.photos.finding import Family, Finder, stamp
 from wholeframe.photos.findings import Survey
 from wholeframe.progress import Progress
+from wholeframe.wording import counted
 from wholeframe.workers import Urgency, WorkerCrashed
 
 Pending = tuple[list[tuple[Family, int]], Future[list[list[Survey]]]]
@@ -31,8 +32,7 @@ class Imported:
 
     @property
     def skipped_text(self) -> str:
-        words = {"hidden": "hidden file", "other": "other file"}
-        parts = [f"{count} {words.get(kind, kind)}{'s' * (count > 1)}" for kind, count in self.skipped.items()]
+        parts = [counted(count, kind) for kind, count in self.skipped.items()]
         return f"Skipped {', '.join(parts)}." if parts else ""
 
 
@@ -85,7 +85,7 @@ def import_paths(
     def report(ids: list[int]) -> None:
         result.ids += ids
         on_found(ids)
-        progress.step(f"Reading files: {len(result.ids):,} photos so far")
+        progress.step(f"Reading files: {counted(len(result.ids), 'photo')} so far")
 
     def register_oldest() -> None:
         ids = _register(library, waiting.popleft(), progress)
@@ -110,7 +110,8 @@ def import_paths(
             register_oldest()
     while waiting:
         register_oldest()
-    result.ids, result.skipped, result.problems = (list(dict.fromkeys(result.ids)), finder.skipped, finder.problems)
+    result.ids = list(dict.fromkeys(result.ids))
+    result.skipped, result.problems = finder.skipped, finder.problems
     return result
 
 
@@ -120,8 +121,7 @@ def create_album(library: Library, paths: Sequence[Path]) -> Album:
     for album in library.albums.all():
         if album.sources == sources:
             return album
-    first = Path(sources[0])
-    named_after = first if len(sources) == 1 and not first.suffix else first.parent if len(sources) > 1 else first
+    named_after = Path(sources[0]) if len(sources) == 1 else Path(sources[0]).parent
     return library.albums.create(named_after.name or str(named_after), sources)
 
 
@@ -137,7 +137,7 @@ def rescan(library: Library, album: Album, progress: Progress, on_found: Callabl
     result = import_paths(library, [Path(source) for source in album.sources], progress, add)
     unseen = library.photos(sorted(before.difference(result.ids)))
     states = {
-        photo.id: {"state": State.OFFLINE if not there else State.PRESENT}
+        photo.id: {"state": State.PRESENT if there else State.OFFLINE}
         for photo in unseen
         if photo.state != State.DISPLACED and (there := os.path.exists(photo.path)) == photo.offline
     }

@@ -29,6 +29,7 @@ from wholeframe.training.dataset import (
     middle_of,
     split_by_group,
 )
+from wholeframe.wording import counted
 
 
 @dataclass
@@ -47,8 +48,9 @@ class Gathered:
         else:
             classes = f"{data.high.sum():,} rated high, {(~data.high).sum():,} low"
         dropped = (data.ambiguous & ~data.held_back).sum()
-        doubt = f" {dropped:,} are too near the middle to train on." if dropped else ""
-        return f"{len(self.photos):,} photos: {classes}. {data.held_back.sum():,} are held back to test on.{doubt}"
+        doubt = f" {counted(dropped, 'is', 'are')} too near the middle to train on." if dropped else ""
+        held_back = counted(data.held_back.sum(), "is", "are")
+        return f"{len(self.photos):,} photos: {classes}. {held_back} held back to test on.{doubt}"
 
 
 def suitable_sources(preset: str) -> tuple[str, ...]:
@@ -153,8 +155,10 @@ def gather(library: Library, request: Request, progress: Progress, testing: Card
         else:
             check_enough(values, fewest=2 if testing else FEWEST_LABELS)
     except WrongCall as error:
-        example = next((f" {len(left_out)} were left out, such as {path}: {why}" for path, why in left_out.items()), "")
-        raise WrongCall(f"{error}{example}") from None
+        if not left_out:
+            raise
+        path, reason = next(iter(left_out.items()))
+        raise WrongCall(f"{error} {counted(len(left_out), 'was', 'were')} left out, such as {path}: {reason}") from None
 
     shipped = stored_evidence(library, photos)
     sheet = Sheet(photos, shipped.summaries[:, :EMBEDDING_WIDTH])

@@ -6,6 +6,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sqlalchemy import Connection
+
 from wholeframe.analysis.cards import SHIPPED, Card, Evidence
 from wholeframe.analysis.downloads import face_models, fetch_face_models
 from wholeframe.catalog.catalog import update_photos
@@ -16,6 +18,7 @@ from wholeframe.errors import Cancelled, ModelUnavailable, UnreadablePhoto, Whol
 from wholeframe.jobs import remote
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress
+from wholeframe.signals import Detail, Verdict
 
 if TYPE_CHECKING:
     from wholeframe.analysis.framing import Inspection
@@ -57,7 +60,7 @@ class Scoring:
 
     def run(self, ids: Sequence[int]) -> int:
         """Score whichever of these need it, and return how many did."""
-        photos = [photo for photo in self._library.photos(ids, self._card) if not photo.error]
+        photos = [photo for photo in self._library.photos(list(dict.fromkeys(ids)), self._card) if not photo.error]
         faces_due = face_models() is not None
         from_pixels, from_catalog = [], []
         for photo in photos:
@@ -77,17 +80,23 @@ class Scoring:
             self._library.thumbnails.prune()
         return len(from_pixels) + len(from_catalog)
 
-    def _rescore(self, ids: Sequence[int]) -> None:
-        self._progress.step(f"Ranking with “{self._card.name}”")
-        photos, model = self._library.photos(ids, SHIPPED), self._library.model(self._card, self._progress)
-        assert model is not None  # an analysis is always stored with the shipped model's score
-        verdicts = model.revise(stored_evidence(self._library, photos))
+    def _store_scores(
+        self, connection: Connection, card: Card, details: dict[int, Detail], verdicts: list[Verdict]
+    ) -> None:
+        """`details` is by photo id, in the order of `verdicts`."""
         rows = [
-            (photo.id, overall_score(verdict, photo.detail), verdict)
-            for photo, verdict in zip(photos, verdicts, strict=True)
+            (photo_id, overall_score(verdict, detail), verdict)
+            for (photo_id, detail), verdict in zip(details.items(), verdicts, strict=True)
         ]
+        self._library.catalog.store_scores(connection, card.id, rows)
+
+    def _rescore(self, ids: Sequence[int]) -> None:
+        """From the catalog alone, where an analysis is always stored with the shipped model's score."""
+        self._progress.step(f"Ranking with “{self._card.name}”")
+        photos = self._library.photos(ids, SHIPPED)
+        verdicts = self._library.model(self._card).revise(stored_evidence(self._library, photos))
         with self._library.database.write(precious=False) as connection:
-            self._library.catalog.store_scores(connection, self._card.id, rows)
+            self._store_scores(connection, self._card, {photo.id: photo.detail for photo in photos}, verdicts)
         self._on_done(list(ids))
 
     def _face_models(self) -> Path | None:
@@ -122,32 +131,32 @@ class Scoring:
                 future.cancel()
 
     def _finish(self, ready: list[tuple[Photo, "Future[Inspection]"]]) -> None:
-        library, changes, read = self._library, {}, []
+        failures, read = {}, []
         for photo, future in ready:
             if isinstance(error := future.exception(), Cancelled):
                 raise error
             if error:
-                changes[photo.id] = _failure(photo, error)
+                failures[photo.id] = _failure(photo, error)
             else:
-                read.append((photo, found := future.result()))
-                changes[photo.id] = {"width": found.size[0], "height": found.size[1], "warning": found.warning}
-        if not ready:
-            return
-        verdicts = {}
+                read.append((photo, future.result()))
+        if failures:
+            self._library.catalog.update(failures, precious=False)
         if read:
-            images = [found.working_copy for _, found in read if found.working_copy]
-            evidence = library.judge(self._progress).read([found.frame for _, found in read], images)
-            verdicts[SHIPPED.id] = evidence.verdicts
-            if model := library.model(self._card, self._progress):
-                verdicts[self._card.id] = model.revise(evidence)
+            self._judge_and_store(read)
+        if ready:
+            self._on_done([photo.id for photo, _ in ready])
+
+    def _judge_and_store(self, read: list[tuple[Photo, "Inspection"]]) -> None:
+        library = self._library
+        images = [found.working_copy for _, found in read if found.working_copy]
+        evidence = library.judge(self._progress).read([found.frame for _, found in read], images)
+        verdicts = library.model(self._card).revise(evidence)
+        details = {photo.id: found.detail for photo, found in read}
         with library.database.write(precious=False) as connection:
-            update_photos(connection, changes)
-            for index, (photo, found) in enumerate(read):
-                library.catalog.store_analysis(connection, photo, evidence.summaries[index], found.detail, found.faces)
-            for model_id, judged in verdicts.items():
-                rows = [
-                    (photo.id, overall_score(verdict, found.detail), verdict)
-                    for (photo, found), verdict in zip(read, judged, strict=True)
-                ]
-                library.catalog.store_scores(connection, model_id, rows)
-        self._on_done(list(changes))
+            for (photo, found), summary in zip(read, evidence.summaries, strict=True):
+                width, height = found.size
+                update_photos(connection, {photo.id: {"width": width, "height": height, "warning": found.warning}})
+                library.catalog.store_analysis(connection, photo, summary, found.detail, found.faces)
+            self._store_scores(connection, SHIPPED, details, evidence.verdicts)
+            if self._card != SHIPPED:
+                self._store_scores(connection, self._card, details, verdicts)

@@ -21,6 +21,7 @@ from wholeframe.photos.marks import Marks, same
 from wholeframe.photos.sidecars import read_sidecar, sidecar_for, sidecar_kind
 from wholeframe.photos.xmp import BadXmp, Packet
 from wholeframe.progress import Progress
+from wholeframe.wording import counted
 
 
 class OnConflict(StrEnum):
@@ -40,8 +41,8 @@ class Synced:
 
     def text(self, editor: str) -> str:
         title = EDITORS[editor].title
-        unshown = f" {title} has no way to show the flags of {self.flags_unshown:,}." if self.flags_unshown else ""
-        return f"Wrote {self.written:,} sidecar{'s' * (self.written != 1)} for {title}.{unshown}"
+        unshown = f" {title} cannot show {self.flags_unshown:,} of the flags." if self.flags_unshown else ""
+        return f"Wrote {counted(self.written, 'sidecar')} for {title}.{unshown}"
 
 
 def _described(photo: Photo, names: list[str], theirs: dict) -> str:

@@ -21,7 +21,8 @@ from wholeframe.progress import Progress
 from wholeframe.training.dataset import Request
 from wholeframe.training.estimates import Estimate, estimate
 from wholeframe.training.metrics import Metrics
-from wholeframe.training.runner import is_main_process, measure
+from wholeframe.training.processes import is_main_process, under_torchrun
+from wholeframe.training.runner import measure
 from wholeframe.workers import WorkerCrashed, run_in_child
 
 _REQUEST_FILE = "request.json"
@@ -45,7 +46,7 @@ def _run(
     library: Library, job: remote.Remote, request: Request, gathered: Gathered, folder: Path, progress: Progress
 ) -> Any:
     arguments = request, gathered.data, folder, library.settings.use_gpu
-    if "RANK" in os.environ:  # torchrun has made the processes already
+    if under_torchrun():  # which has made the processes already
         return job(*arguments, progress)
     try:
         return run_in_child(job, *arguments, progress=progress)

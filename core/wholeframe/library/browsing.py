@@ -1,6 +1,6 @@
 """Sorting, filtering and stacking: from a sheet to the rows on show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -103,6 +103,11 @@ def sorted_rows(sheet: Sheet, sort: str, reverse: bool = False) -> np.ndarray:
     if column not in ("score", "time_rank", "name_rank"):
         order = order[np.argsort(-sheet["score"][order], kind="stable")]
     return order[np.argsort(key[order], kind="stable")]
+
+
+def in_order(sheet: Sheet, rows: Sequence[int], sort: str = "score") -> list[int]:
+    order = sorted_rows(sheet, sort)
+    return order[np.isin(order, rows)].tolist()
 
 
 def ordered_rows(sheet: Sheet, view: View) -> np.ndarray:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from safetensors import SafetensorError
 
 from wholeframe import paths
-from wholeframe.analysis.cards import SHIPPED, WEIGHTS_FILE, Card, Model
+from wholeframe.analysis.cards import SHIPPED, WEIGHTS_FILE, Card, Model, ShippedModel
 from wholeframe.analysis.taste import Taste
 from wholeframe.catalog.albums import Albums
 from wholeframe.catalog.catalog import Catalog
@@ -91,7 +91,7 @@ class Library:
         finally:
             self._judge_lock.release()
 
-    def _load(self, card: Card, weights: Path, progress: Progress) -> Model:
+    def _load(self, card: Card, weights: Path) -> Model:
         try:
             if card.preset == "taste":
                 return Taste.load(weights)
@@ -107,13 +107,12 @@ class Library:
             reason = str(error).splitlines()[0].rstrip(":")
             raise WholeframeError(f"The weights of the model “{card.name}” cannot be used: {reason}.") from error
 
-    def model(self, card: Card, progress: Progress) -> Model | None:
-        """None for the shipped model, which the judge holds."""
+    def model(self, card: Card) -> Model:
         if card == SHIPPED:
-            return None
+            return ShippedModel()
         with self._model_lock:
             if card.id not in self._loaded:
-                self._loaded[card.id] = self._load(card, self.models.weights(card), progress)
+                self._loaded[card.id] = self._load(card, self.models.weights(card))
             return self._loaded[card.id]
 
     def activate(self, card: Card) -> None:
@@ -121,10 +120,10 @@ class Library:
         self.card = card
         self._loaded = {key: model for key, model in self._loaded.items() if key == card.id}
 
-    def import_model(self, folder: Path, progress: Progress, name: str | None = None) -> Card:
+    def import_model(self, folder: Path, name: str | None = None) -> Card:
         from safetensors.numpy import load_file
 
-        self._load(Card.load(folder), folder / WEIGHTS_FILE, progress)
+        self._load(Card.load(folder), folder / WEIGHTS_FILE)
         if not all((abs(values) < float("inf")).all() for values in load_file(folder / WEIGHTS_FILE).values()):
             raise WholeframeError(f"The weights in {folder} are not all numbers.")
         return self.models.add(folder, name)

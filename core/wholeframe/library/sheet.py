@@ -71,7 +71,7 @@ class Sheet:
         self.row_of = {photo.id: row for row, photo in enumerate(self.photos)}
         self.columns = {name: np.array(list(map(read, self.photos)), float) for name, read in COLUMNS.items()}
         self._fix_order()
-        self.grouping = self.regrouped()
+        self.regroup()
 
     def __len__(self) -> int:
         return len(self.photos)
@@ -94,7 +94,7 @@ class Sheet:
             self._original[row] = first.setdefault((photo.fingerprint or photo.id, photo.orientation), row)
 
     def update(self, photos: Iterable[Photo]) -> list[int]:
-        """Take newer records of photos already here, and return their rows. Call regrouped() when it suits."""
+        """Take newer records of photos already here, and return their rows. Call regroup() when it suits."""
         rows = []
         for photo in photos:
             if (row := self.row_of.get(photo.id)) is not None:
@@ -104,7 +104,7 @@ class Sheet:
             self.columns[name][rows] = np.array([read(self.photos[row]) for row in rows], float)
         return rows
 
-    def regrouped(self) -> Grouping:
+    def regroup(self) -> None:
         shifts = np.array([self.clock_shifts.get(camera, 0) for camera in self._cameras])
         time = self["taken"] + shifts[self._camera]
         failed = np.isnan(self["score"]) & (self["readable"] == 0)  # so that no stack hides it
@@ -113,7 +113,7 @@ class Sheet:
         burst, bracket = bursts.find_bursts(frames)
         time_rank = np.lexsort((self._name_rank, time)).argsort()
         merit = bursts.burst_merit(burst, self["score"], self["eyes_closed"])
-        return Grouping(
+        self.grouping = Grouping(
             name_rank=self._name_rank,
             time=time,
             time_rank=time_rank,
@@ -133,19 +133,25 @@ class Sheet:
         rows = np.flatnonzero(self["burst"] == self["burst"][row])
         return rows[np.argsort(self["time_rank"][rows])].tolist()
 
-    def _usable(self) -> np.ndarray:
+    @property
+    def waiting(self) -> int:
+        """How many photos have yet to be scored."""
+        return int((np.isnan(self["score"]) & (self["readable"] > 0)).sum())
+
+    def usable(self) -> np.ndarray:
+        """Which photos are scored and not rejected."""
         return ~np.isnan(self["score"]) & (self["flag"] >= 0)
 
     def top(self, count: int, with_rejects: bool = False) -> list[int]:
         """The highest scores."""
         order = np.lexsort((self["time_rank"], -self["score"]))
-        usable = ~np.isnan(self["score"]) if with_rejects else self._usable()
+        usable = ~np.isnan(self["score"]) if with_rejects else self.usable()
         return order[usable[order]][:count].tolist()
 
     def best(self, count: int) -> list[int]:
         """A varied selection that holds the user's picks, and neither rejects nor duplicates."""
         order = np.argsort(self["time_rank"])
-        usable = self._usable() & (self["original"] == np.arange(len(self)))
+        usable = self.usable() & (self["original"] == np.arange(len(self)))
         # Stars are a person's word, and outrank the model's within a burst.
         merit = np.where(usable, self["merit"] + 15 * self["stars"], np.nan)
         columns = merit, self["flag"] > 0, self["burst"], self["bracket"], self["chapter"], self.embeddings

@@ -10,9 +10,10 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 from wholeframe.errors import UnreadablePhoto
 from wholeframe.geometry import upright_size
 from wholeframe.photos import formats, jpeg_xl
-from wholeframe.photos.colour import ADOBE_RGB, eight_bit, space_of
+from wholeframe.photos.colour import eight_bit, space_of
 from wholeframe.photos.container import Container, opened
-from wholeframe.photos.metadata import read_orientation
+from wholeframe.photos.formats import FULL_SIZE_FROM
+from wholeframe.photos.metadata import read_orientation, read_space
 from wholeframe.photos.pixels import CUT_SHORT, Decoded, check_size, fitted
 from wholeframe.photos.raw import decode_raw
 
@@ -59,9 +60,7 @@ def _decode_rendered(path: str, container: Container, long_side: int | None) -> 
         check_size(*container.size)
         image = jpeg_xl.open_jpeg_xl(container) if jpeg_xl.is_jpeg_xl(container) else _open(path)
         size, orientation = image.size, _pending_orientation(image, container)
-        space = space_of(image.info)
-        if space is None and container.text("Iop.InteroperabilityIndex") == "R03":
-            space = ADOBE_RGB
+        space = space_of(image.info) or read_space(container)
         if long_side:
             image.draft(None, fitted(size, long_side))
         image.load()
@@ -84,7 +83,7 @@ def decode(files: list[str], long_side: int | None = None) -> Decoded:
         try:
             rendered = decode(files[1:], long_side)
             with opened(files[0]) as container:
-                if long_side or max(rendered.size) >= 0.95 * max(container.size):
+                if long_side or max(rendered.size) >= FULL_SIZE_FROM * max(container.size):
                     return rendered
         except (UnreadablePhoto, FileNotFoundError):
             pass
@@ -92,7 +91,3 @@ def decode(files: list[str], long_side: int | None = None) -> Decoded:
         if formats.is_raw(files[0]) and container.data[:2] != b"\xff\xd8":
             return decode_raw(container, long_side)
         return _decode_rendered(files[0], container, long_side)
-
-
-def load(files: list[str], long_side: int) -> Image.Image:
-    return decode(files, long_side).render(long_side)

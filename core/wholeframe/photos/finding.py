@@ -47,6 +47,10 @@ def family_stem(name: str) -> str:
     return stem
 
 
+def _kind_of_other(name: str) -> str:
+    return "video" if formats.suffix(name) in formats.VIDEO else "other file"
+
+
 class Finder:
     def __init__(self) -> None:
         self.skipped: Counter[str] = Counter()
@@ -61,7 +65,7 @@ class Finder:
             for entry in sorted(entries, key=lambda entry: entry.name):
                 name, suffix = entry.name.lower(), formats.suffix(entry.name)
                 if name.startswith("."):
-                    skipped["hidden"] += 1
+                    skipped["hidden file"] += 1
                 elif os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():
                     if name in THUMBNAIL_FOLDERS or name.endswith(PACKAGES):
                         skipped["thumbnail folder"] += 1
@@ -72,7 +76,7 @@ class Finder:
                 elif suffix in formats.PHOTO and os.path.isfile(entry):
                     families[family_stem(name)].photos.append(entry.path)
                 else:
-                    skipped["video" if suffix in formats.VIDEO else "other"] += 1
+                    skipped[_kind_of_other(name)] += 1
         self._listings.setdefault(folder, families)
         return folders
 
@@ -100,7 +104,7 @@ class Finder:
                 family.asked_for.append(path)
                 singles[id(family)] = family
             elif formats.suffix(path) != ".xmp":
-                self.skipped["video" if formats.suffix(path) in formats.VIDEO else "other"] += 1
+                self.skipped[_kind_of_other(path)] += 1
         for family in self._walk(folders[::-1]):
             singles.pop(id(family), None)
             yield family

@@ -26,3 +26,6 @@ def is_raw(path: str | os.PathLike[str]) -> bool:
 def holds_own_xmp(path: str) -> bool:
     """Adobe's programs keep XMP inside these files, and ignore a sidecar beside them."""
     return suffix(path) in JPEG | TIFF | {".dng", ".png"}
+
+
+FULL_SIZE_FROM = 0.95  # of the sensor's side: a camera's JPEG leaves out a border

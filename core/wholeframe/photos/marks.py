@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 from wholeframe.geometry import Box
 
-FLAGS = ("pick", "reject")
 LABELS = ("red", "yellow", "green", "blue", "purple")
 
 

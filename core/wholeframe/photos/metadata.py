@@ -3,16 +3,19 @@
 import re
 from datetime import datetime
 
+from wholeframe.photos.colour import ADOBE_RGB, Space
 from wholeframe.photos.container import Container
 from wholeframe.photos.findings import Metadata
 
-_SERIALS: tuple[str, ...] = (
+_SERIALS = (
     "Photo.BodySerialNumber",
     "Image.CameraSerialNumber",
     "Canon.SerialNumber",
     "Nikon3.SerialNumber",
+    "Fujifilm.SerialNumber",
+    "OlympusEq.SerialNumber",
+    "Pentax.SerialNumber",
 )
-_SERIALS += ("Fujifilm.SerialNumber", "OlympusEq.SerialNumber", "Pentax.SerialNumber")
 _AUTO_BRACKET = 2
 
 
@@ -42,6 +45,11 @@ def _camera(container: Container) -> str:
 def read_orientation(container: Container) -> int | None:
     value = container.number("Image.Orientation")
     return int(value) if value and value in range(1, 9) else None
+
+
+def read_space(container: Container) -> Space:
+    """A camera set to Adobe RGB says so here, and embeds no profile."""
+    return ADOBE_RGB if container.text("Iop.InteroperabilityIndex") == "R03" else None
 
 
 def read_metadata(container: Container) -> Metadata:

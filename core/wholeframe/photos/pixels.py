@@ -36,6 +36,10 @@ def fitted(size: tuple[int, int], long_side: int | None) -> tuple[int, int]:
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 
 
+def cut(image: Image.Image, box: Box) -> Image.Image:
+    return image.crop(box.pixels(*image.size))
+
+
 def shrunk(image: Image.Image, long_side: int | None, quickly: bool = False) -> Image.Image:
     size = fitted(image.size, long_side)
     method = Image.Resampling.HAMMING if quickly else Image.Resampling.LANCZOS
@@ -61,5 +65,5 @@ class Decoded:
     def render(self, long_side: int | None = None, box: Box = WHOLE, quickly: bool = False) -> Image.Image:
         image = self.image
         if box != WHOLE:
-            image = image.crop(to_stored(box, self.orientation).pixels(*image.size))
+            image = cut(image, to_stored(box, self.orientation))
         return self.upright(to_srgb(shrunk(image, long_side, quickly), self.space))

@@ -10,10 +10,10 @@ from PIL import Image
 
 from wholeframe.errors import UnreadablePhoto
 from wholeframe.geometry import WHOLE, Box, centred
-from wholeframe.photos.colour import ADOBE_RGB
 from wholeframe.photos.container import Container
-from wholeframe.photos.metadata import read_orientation
-from wholeframe.photos.pixels import CUT_SHORT, Decoded, check_size, fitted
+from wholeframe.photos.formats import FULL_SIZE_FROM
+from wholeframe.photos.metadata import read_orientation, read_space
+from wholeframe.photos.pixels import CUT_SHORT, Decoded, check_size, cut, fitted
 
 USABLE_PREVIEW = 1000  # pixels on the long side
 SMALLEST_PREVIEW = 320
@@ -93,7 +93,7 @@ def decode_raw(container: Container, long_side: int | None) -> Decoded:
     frame = shown_frame(sensor_size, preview_size)
     left, top, right, bottom = frame.pixels(*sensor_size)
     size = max((right - left, bottom - top), preview_size, key=max)
-    enough = USABLE_PREVIEW if long_side else max(USABLE_PREVIEW, 0.95 * max(size))
+    enough = USABLE_PREVIEW if long_side else max(USABLE_PREVIEW, FULL_SIZE_FROM * max(size))
 
     problem = CUT_SHORT if _is_cut_short(container, sensor_size) else None
     if max(preview_size) < enough and not problem:
@@ -105,10 +105,11 @@ def decode_raw(container: Container, long_side: int | None) -> Decoded:
             problem = "The RAW data cannot be read: the file is cut short or damaged, or the camera is too new."
         else:
             size = round(width * frame.width), round(height * frame.height)
-            return Decoded(developed.crop(frame.pixels(*developed.size)), size, orientation)
+            return Decoded(cut(developed, frame), size, orientation)
     if image is None or max(preview_size) < SMALLEST_PREVIEW:
         raise UnreadablePhoto(problem)
-    if max(preview_size) >= 0.95 * max(size):
+    if max(preview_size) >= FULL_SIZE_FROM * max(size):
         size = preview_size
-    space = ADOBE_RGB if container.text("Iop.InteroperabilityIndex") == "R03" else None
-    return Decoded(image, size, orientation, space, problem and f"{problem} This is its embedded preview.")
+    return Decoded(
+        image, size, orientation, read_space(container), problem and f"{problem} This is its embedded preview."
+    )

@@ -91,6 +91,6 @@ class Dataset:
 
 def check_enough(values: np.ndarray, what: str = "labelled photos", fewest: int = FEWEST_LABELS) -> None:
     if len(values) < fewest:
-        raise WrongCall(f"Too few {what}: there are {len(values)} that can be used, and at least {fewest} are needed.")
+        raise WrongCall(f"Too few {what}: {len(values)} can be used, and at least {fewest} are needed.")
     if len(np.unique(values)) < 2:
         raise WrongCall(f"All the {what} are of one class. A model needs some of at least two to tell apart.")

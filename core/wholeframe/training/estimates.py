@@ -11,8 +11,8 @@ import psutil
 
 from wholeframe.analysis.framing import TEST_CROPS, TRAINING_CROPS
 from wholeframe.nets.presets import PRESETS
-from wholeframe.progress import duration_text
 from wholeframe.training.dataset import HELD_BACK_SHARE, Request
+from wholeframe.wording import duration_text
 
 GIGA = 1e9
 # Billions of operations in one forward pass, at 224 px and on a whole 640×480 photo.

@@ -17,7 +17,7 @@ from wholeframe.training import fitting
 from wholeframe.training.dataset import Dataset, Request
 from wholeframe.training.metrics import Metrics, classification
 from wholeframe.training.networks import judge_rows
-from wholeframe.training.runner import is_main_process
+from wholeframe.training.processes import is_main_process
 
 COMPOSITION_PHOTOS = 20  # as in the paper
 RESAMPLES = 1000

@@ -1,6 +1,5 @@
 """Sets up and trains each preset that needs torch."""
 
-import os
 from functools import cache
 from pathlib import Path
 
@@ -15,9 +14,10 @@ from wholeframe.analysis.retrained import RetrainedHead, stored_tensors
 from wholeframe.nets.presets import PRESETS
 from wholeframe.progress import Progress
 from wholeframe.signals import EMBEDDING_WIDTH
+from wholeframe.training import processes
 from wholeframe.training.dataset import Dataset, Request
 from wholeframe.training.networks import VALIDATION_SHARE, Feed, fit_aggregation, train_network
-from wholeframe.training.trainer import Trainer, process_rank, shuffled_batches
+from wholeframe.training.trainer import Trainer, shuffled_batches
 
 PAPER_RATE = 0.05
 
@@ -32,9 +32,9 @@ def _rate(request: Request) -> float:
 
 def trainer_for(request: Request, folder: Path, use_gpu: bool, progress: Progress) -> Trainer:
     device = best_device() if use_gpu and PRESETS[request.preset].pools else "cpu"
-    if process_rank()[1] > 1 and not distributed.is_initialized():
+    if processes.process_count() > 1 and not distributed.is_initialized():
         if device == "cuda":
-            torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+            torch.cuda.set_device(processes.rank_on_this_machine())
         distributed.init_process_group("nccl" if device == "cuda" else "gloo")
     torch.manual_seed(request.seed)
     folder.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ from wholeframe.signals import SCENES, Verdict
 
 Metrics = dict[str, Any]
 TITLES = {"accuracy": "Accuracy", "f_measure": "F-measure", "auc": "AUC", "rank_correlation": "Rank correlation"}
-FEWEST_TO_TELL = 8
+ROUGH_BELOW = 24  # held-back photos
 
 
 def _number(value: Any) -> float | None:
@@ -67,11 +67,22 @@ def pair_metrics(pairs: np.ndarray, verdicts: Sequence[Verdict]) -> Metrics:
     return {"photos": len(pairs)} | ({"accuracy": float(np.mean(agreed))} if agreed else {})
 
 
-def conclusion(new: Metrics, current: Metrics) -> str:
+def _shared_measure(new: Metrics, current: Metrics) -> str | None:
     measure = next((name for name in ("rank_correlation", "auc", "accuracy") if new.get(name) is not None), None)
-    if measure is None or current.get(measure) is None:
+    return measure if measure and current.get(measure) is not None else None
+
+
+def is_better(new: Metrics, current: Metrics) -> bool | None:
+    """None where it cannot be told."""
+    measure = _shared_measure(new, current)
+    return new[measure] > current[measure] + 0.01 if measure else None
+
+
+def conclusion(new: Metrics, current: Metrics) -> str:
+    if (measure := _shared_measure(new, current)) is None:
         return "Too few photos could be held back to tell whether the new model is better."
-    figures = f"{TITLES[measure].lower().replace('auc', 'AUC')} {new[measure]:.2f} against {current[measure]:.2f}"
-    verdict = "better" if new[measure] > current[measure] + 0.01 else "no better"
-    doubt = f" Only {new['photos']} were held back, so this is rough." if new["photos"] < 3 * FEWEST_TO_TELL else ""
+    title = "AUC" if measure == "auc" else TITLES[measure].lower()
+    figures = f"{title} {new[measure]:.2f} against {current[measure]:.2f}"
+    verdict = "better" if is_better(new, current) else "no better"
+    doubt = f" With only {new['photos']} held back, this is rough." if new["photos"] < ROUGH_BELOW else ""
     return f"The new model is {verdict} than the current one on held-back photos: {figures}.{doubt}"

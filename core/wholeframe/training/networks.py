@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from wholeframe.analysis.framing import TEST_CROPS, TRAINING_CROPS
+from wholeframe.analysis.framing import TRAINING_CROPS
 from wholeframe.analysis.inspection import working_copy
 from wholeframe.analysis.networks import Inputs, Network
 from wholeframe.files import replace_with
@@ -106,6 +106,6 @@ def train_network(network: Network, data: Dataset, request: Request, trainer: Tr
 
 def judge_rows(network: Network, data: Dataset, rows: np.ndarray, trainer: Trainer) -> list[Verdict]:
     return [
-        network.verdict(network.inputs(working_copy(data.files[row]), TEST_CROPS), data.shipped.verdicts[row])
+        network.verdict(network.inputs(working_copy(data.files[row])), data.shipped.verdicts[row])
         for row in trainer.progress.over("Testing on held-back photos", rows.tolist())
     ]

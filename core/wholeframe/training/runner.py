@@ -1,6 +1,5 @@
 """One training run, from a data set to a checked model in the run's folder. Runs in a child process."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -14,6 +13,7 @@ from wholeframe.progress import Progress
 from wholeframe.signals import Verdict
 from wholeframe.training.dataset import Dataset, Request
 from wholeframe.training.metrics import Metrics, aesthetic_metrics, conclusion, pair_metrics, scene_metrics
+from wholeframe.training.processes import is_main_process
 from wholeframe.training.taste import fit_taste
 
 
@@ -53,10 +53,6 @@ def _train(request: Request, data: Dataset, folder: Path, use_gpu: bool, progres
         return []
     network.save(weights)
     return networks.judge_rows(network, data, held, trainer)
-
-
-def is_main_process() -> bool:
-    return os.environ.get("RANK", "0") == "0"
 
 
 def run_training(request: Request, data: Dataset, folder: Path, use_gpu: bool, progress: Progress) -> Card:

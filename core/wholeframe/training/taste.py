@@ -8,11 +8,10 @@ from safetensors import safe_open
 from wholeframe.analysis.cards import Evidence
 from wholeframe.analysis.taste import Taste, taste_features
 from wholeframe.progress import Progress, Step
-from wholeframe.signals import EMBEDDING_WIDTH
+from wholeframe.signals import EMBEDDING_WIDTH, LOGIT_SPREAD
 from wholeframe_resources import HEADS
 
 HALF_TRUST_AT = 20  # labels; below it the shipped model has the larger say
-SPREAD = 1.3  # of the shipped model's logits over an ordinary shoot
 STRENGTHS = np.geomspace(10, 0.01, 13)
 TRIED_ON = 500  # labels used to choose the strength
 
@@ -70,7 +69,7 @@ def fit_taste(evidence: Evidence, values: np.ndarray | None, pairs: np.ndarray, 
         design, targets, count = rows, _normal_scores(values), len(values)
         strength = _strength(design, targets, progress)
     weights = _ridge(design, targets, strength)
-    weights *= SPREAD / max(0.5, float((rows @ weights).std()))
+    weights *= LOGIT_SPREAD / max(0.5, float((rows @ weights).std()))
 
     trust = count**2 / (count**2 + HALF_TRUST_AT**2)
     weights = trust * weights * scales

@@ -1,7 +1,6 @@
 """The one training loop: mixed precision on a GPU, several processes under torchrun, and checkpoints."""
 
 import math
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,13 +13,9 @@ from torch import Tensor, distributed, nn
 from wholeframe.errors import WholeframeError
 from wholeframe.files import draft_in
 from wholeframe.progress import Progress, Step
+from wholeframe.training import processes
 
 Loss = Callable[[nn.Module, Any], Tensor]
-
-
-def process_rank() -> tuple[int, int]:
-    """This process's number, and how many there are."""
-    return int(os.environ.get("RANK", 0)), int(os.environ.get("WORLD_SIZE", 1))
 
 
 def shuffled_batches(rows: np.ndarray, size: int, random: np.random.Generator, shapes: Any = None) -> list[np.ndarray]:
@@ -63,9 +58,8 @@ class Trainer:
         )
         scaler = torch.amp.GradScaler(enabled=on_gpu)
         points = self._restore(module, optimiser)
-        (rank, world), runner = process_rank(), module
-        if distributed.is_initialized():
-            runner = nn.parallel.DistributedDataParallel(module)
+        rank, world = processes.rank(), processes.process_count()
+        runner = nn.parallel.DistributedDataParallel(module) if distributed.is_initialized() else module
 
         def loss(network: nn.Module, batch: Any) -> Tensor:
             with torch.autocast("cuda", enabled=on_gpu):
@@ -103,7 +97,7 @@ class Trainer:
 
     def _report(self, name: str, epoch: float, point: dict[str, Any] | None = None) -> None:
         done = round(100 * (self._stage * self.epochs + epoch))
-        self.progress.report(Step(f"Training: {name}", done, 100 * self.stages * self.epochs, point))
+        self.progress.report(Step(f"Training: {name}", done, 100 * self.stages * self.epochs, point, as_share=True))
 
     def _restore(self, module: nn.Module, optimiser: torch.optim.Optimizer) -> list[dict[str, Any]]:
         if self.folder is None or not (path := self.folder / f"stage-{self._stage}.checkpoint").exists():
@@ -115,7 +109,7 @@ class Trainer:
         return state["points"]
 
     def _save(self, module: nn.Module, optimiser: torch.optim.Optimizer | None, points: list[Any]) -> None:
-        if self.folder is not None and os.environ.get("LOCAL_RANK", "0") == "0":
+        if self.folder is not None and processes.rank_on_this_machine() == 0:
             state = {"module": module.state_dict(), "optimiser": optimiser and optimiser.state_dict(), "points": points}
             with draft_in(self.folder) as draft:
                 with draft.open("wb") as stream:

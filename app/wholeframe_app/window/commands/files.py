@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from wholeframe.jobs import syncing
 from wholeframe.photos import formats
+from wholeframe.wording import counted, first_few, listed
 from wholeframe_app.window.commands.registry import command
 from wholeframe_app.window.dialogs import PreferencesDialog
 from wholeframe_app.window.widgets import message
@@ -21,10 +22,6 @@ if TYPE_CHECKING:
 
 def open_folder(folder: Path) -> None:
     QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
-
-
-def listed(problems: dict[str, str]) -> str:
-    return "\n".join(f"{path}: {reason}" for path, reason in problems.items())
 
 
 @command("File", "Import a folder…", "Ctrl+O", needs_photos=False)
@@ -76,22 +73,22 @@ def _sync(window: MainWindow, ids: list[int], rule: syncing.OnConflict) -> None:
         if result.crops_kept:
             text += f" {len(result.crops_kept):,} already had a crop, which was kept."
         if ignored := result.ignored_by_lightroom:
-            names = ", ".join(photo.name for photo in ignored[:3]) + f" and {len(ignored) - 3:,} more" * (
-                len(ignored) > 3
-            )
-            text += f" Lightroom ignores sidecars beside JPEG, TIFF and DNG files, which affects {names}."
+            names = first_few([photo.name for photo in ignored])
+            text += f" Lightroom ignores sidecars beside JPEG, TIFF, PNG and DNG files, which affects {names}."
             offer = [photo.id for photo in ignored]
             window.banners.tell("sync", text, Export_copies_with_marks=lambda: _export(window, offer), OK=lambda: None)
         else:
             window.banners.tell("sync", text)
         if result.failed:
-            text = f"{len(result.failed):,} sidecars could not be written. {next(iter(result.failed.values()))}"
+            text = (
+                f"{counted(len(result.failed), 'sidecar')} could not be written. {next(iter(result.failed.values()))}"
+            )
             message(window, "Some marks are not in XMP", text, listed(result.failed))
         if contested := list(result.conflicts):
             message(
                 window,
                 "Marks differ",
-                f"Another program has since changed the marks of {len(contested):,} photos. Whose should stay?",
+                f"Another program has changed the marks of {counted(len(contested), 'photo')}. Whose should stay?",
                 "\n".join(result.conflicts.values()),
                 Keep_mine=lambda: _sync(window, contested, syncing.OnConflict.MINE),
                 Take_theirs=lambda: _sync(window, contested, syncing.OnConflict.THEIRS),
@@ -118,7 +115,10 @@ def _export(window: MainWindow, embedded_ids: list[int] | None = None) -> None:
             )
             if result.failed:
                 message(
-                    window, "Export", f"{len(result.failed):,} photos could not be exported.", listed(result.failed)
+                    window,
+                    "Export",
+                    f"{counted(len(result.failed), 'photo')} could not be exported.",
+                    listed(result.failed),
                 )
 
         window.run(lambda task: exporting.export(window.library, sheet, choose_rows(), options, task.progress), report)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from wholeframe.catalog.catalog import Changes
 from wholeframe.photos.marks import LABELS
+from wholeframe.wording import counted
 from wholeframe_app.window.commands.registry import command
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def _declare(menu: str, title: str, key: str | None, name: str, value: Any) -> N
 for _title, _key, _flag in (("Pick", "P", "pick"), ("Reject", "X", "reject"), ("Unflag", "U", None)):
     _declare("Flag", _title, _key, "flag", _flag)
 for _stars in range(6):
-    _declare("Stars", f"{_stars or 'No'} star{'s' * (_stars != 1)}", str(_stars), "stars", _stars)
+    _declare("Stars", counted(_stars, "star") if _stars else "No stars", str(_stars), "stars", _stars)
 for _label, _digit in zip(LABELS, (*"6789", None), strict=True):
     _declare("Label", _label.title(), _digit, "label", _label)
 _declare("Label", "No label", None, "label", None)

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QInputDialog
 from wholeframe.culling.selection import parse_amount
 from wholeframe.errors import WrongCall
 from wholeframe.jobs.searching import embed, nearest
+from wholeframe.library.browsing import in_order
+from wholeframe.wording import counted
 from wholeframe_app.window.commands.registry import command
 from wholeframe_app.window.dialogs import ClockDialog
 from wholeframe_app.window.widgets import message
@@ -22,9 +24,9 @@ def _review(window: MainWindow, ids: list[int]) -> None:
     sheet = window.space.sheet
     picked = sum(sheet.photos[sheet.row_of[photo_id]].flag == "pick" for photo_id in ids)
     yours = f", with your own {picked:,}" if picked else ""
-    waiting = int((np.isnan(sheet["score"]) & (sheet["readable"] > 0)).sum())
-    early = f" {waiting:,} photos are not scored yet." if waiting else ""
-    text = f"{len(ids):,} suggested picks{yours}.{early} Delete leaves one out; Ctrl+Enter flags the rest as picks."
+    early = f" {counted(sheet.waiting, 'photo is', 'photos are')} not scored yet." if sheet.waiting else ""
+    advice = "Delete leaves one out; Ctrl+Enter flags the rest as picks."
+    text = f"{counted(len(ids), 'suggested pick')}{yours}.{early} {advice}"
     window.show_only(ids, text, suggested=True, Accept_as_picks=lambda: accept_picks(window))
 
 
@@ -39,9 +41,9 @@ def suggest_picks(window: MainWindow) -> None:
         except WrongCall as error:
             return message(window, "Suggest picks", str(error))
         if not window.keeper.job.running:
-            sheet.grouping = sheet.regrouped()
+            sheet.regroup()
         window.run(
-            lambda task: sorted(sheet.best(count), key=lambda row: sheet["time_rank"][row]),
+            lambda task: in_order(sheet, sheet.best(count), "taken"),
             lambda rows: _review(window, [sheet.photos[row].id for row in rows]),
         )
 
@@ -60,7 +62,7 @@ def accept_picks(window: MainWindow) -> None:
         changes = space.history.accept_picks(space.photos(space.shown.tolist()))
         space.show_edit(changes)
         window.show_only(None)
-        window.status.showMessage(f"Flagged {len(changes):,} picks. Ctrl+Z takes them back.", 6000)
+        window.status.showMessage(f"Flagged {counted(len(changes), 'pick')}. Ctrl+Z undoes it.", 6000)
 
 
 @command("Cull", "Leave out of the suggestions", "Del", "Backspace")
@@ -83,7 +85,7 @@ def suggest_crops(window: MainWindow) -> None:
     photos, shape = window.space.photos(window.space.selected_rows()), window.crop_view.shape_text
 
     def report(count: int) -> None:
-        text = f"Crops are suggested for {count:,} of {len(photos):,} photos, and shown dashed."
+        text = f"Crops are suggested for {count:,} of {counted(len(photos), 'photo')}, and shown dashed."
         ids = [photo.id for photo in photos]
         choices = {"Accept_them": lambda: _accept_crops(window, ids), "Not_now": lambda: None} if count else {}
         window.banners.tell("crops", text, **choices)
@@ -145,7 +147,7 @@ def shift_clock(window: MainWindow) -> None:
             window.keeper.album = window.library.albums.change(album, clock_shifts=shifts)
             sheet = window.space.sheet
             sheet.clock_shifts = shifts
-            sheet.grouping = sheet.regrouped()
+            sheet.regroup()
             window.space.sort()
 
     ClockDialog(window, window.space.sheet, apply).open()

@@ -9,6 +9,7 @@ from wholeframe.jobs.labelling import Gathered, gather
 from wholeframe.signals import SCENES
 from wholeframe.training.dataset import FEWEST_LABELS
 from wholeframe.training.taste import most_telling_pair
+from wholeframe.wording import listed
 from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.widgets import STRETCH, Still, button, column, label, named, row
 from wholeframe_app.window.wizard.page import Draft, Page, PageId
@@ -39,7 +40,7 @@ class PairsPage(Page):
 
     def initializePage(self) -> None:
         self._sheet = sheet = self.draft.space.sheet
-        self._rows = np.flatnonzero(~np.isnan(sheet["score"]) & (sheet["flag"] >= 0))
+        self._rows = np.flatnonzero(sheet.usable())
         self._embeddings, self._asked = sheet.embeddings[self._rows], list[tuple[int, int]]()
         self._ask()
 
@@ -112,7 +113,7 @@ class ReviewPage(Page):
     def _show(self, gathered: Gathered) -> None:
         self.draft.gathered, missing = gathered, gathered.left_out
         self.status.setText(gathered.balance(self.draft.request) + f" Left out: {len(missing):,}." * bool(missing))
-        self.left_out.setPlainText("\n".join(f"{path}: {reason}" for path, reason in missing.items()))
+        self.left_out.setPlainText(listed(missing))
         self.left_out.setVisible(bool(missing))
         self.set_ready(True)
 

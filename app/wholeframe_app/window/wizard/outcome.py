@@ -15,7 +15,7 @@ from wholeframe.library.models import check_name
 from wholeframe.nets.presets import PRESETS
 from wholeframe.progress import Step
 from wholeframe.signals import POOL_SIZES
-from wholeframe.training.metrics import TITLES, Metrics
+from wholeframe.training.metrics import TITLES, Metrics, is_better
 from wholeframe_app.window import theme
 from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.widgets import STRETCH, button, column, label, named, row
@@ -162,7 +162,8 @@ class NamePage(Page):
     def initializePage(self) -> None:
         assert self.draft.trained is not None
         self.name.setText(PRESETS[self.draft.request.preset].title)
-        self.activate.setChecked("no better" not in self.draft.trained[0].metrics["conclusion"])
+        metrics = self.draft.trained[0].metrics
+        self.activate.setChecked(is_better(metrics["new"], metrics["current"]) is not False)
 
     def _check(self) -> None:
         try:
