@@ -13,7 +13,7 @@ from recipe.crops import train_crops
 from recipe.plan import Plan
 from recipe.quality import train_quality
 from recipe.scenes import train_scenes
-from wholeframe.analysis.backends import Int8Backend
+from wholeframe.analysis.int8_backend import Int8Backend
 from wholeframe.analysis.text import TextEncoder
 from wholeframe.nets.heads import Heads, save_weights
 from wholeframe_app.cli.console import console_progress

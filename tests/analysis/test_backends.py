@@ -3,10 +3,10 @@ import pytest
 import torch
 
 from helpers import sample
-from wholeframe.analysis.backends import TorchBackend
 from wholeframe.analysis.downloads import SIGLIP, fetch
 from wholeframe.analysis.framing import whole_frame
 from wholeframe.analysis.judge import Judge
+from wholeframe.analysis.torch_backend import TorchBackend
 from wholeframe.nets.siglip import SiglipTrunk
 from wholeframe.progress import Progress
 

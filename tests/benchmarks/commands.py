@@ -65,7 +65,7 @@ def smallest_decode(file):
 
 
 def floor_rate(files):
-    from wholeframe.analysis.backends import Int8Backend
+    from wholeframe.analysis.int8_backend import Int8Backend
 
     backend, pool = Int8Backend(Progress()), WorkerPool(core_count())
     [future.result() for future in [pool.submit(smallest_decode, file) for file in files[:4]]]

@@ -15,10 +15,10 @@ from benchmarks.commands import show
 from helpers import SHARED
 from recipe import datasets
 from recipe.views import background_blurred, noisy, shaken
-from wholeframe.analysis.backends import TorchBackend
 from wholeframe.analysis.downloads import SIGLIP, fetch
 from wholeframe.analysis.inspection import inspect
 from wholeframe.analysis.judge import Judge
+from wholeframe.analysis.torch_backend import TorchBackend
 from wholeframe.culling.score import overall_score
 from wholeframe.jobs.importing import import_paths
 from wholeframe.jobs.scoring import Scoring, stored_evidence

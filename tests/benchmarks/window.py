@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks import inputs
 from benchmarks.commands import show, timed
-from wholeframe.jobs.importing import create_album, rescan
+from wholeframe.jobs.albums import create_album, rescan
 from wholeframe.jobs.searching import nearest
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress

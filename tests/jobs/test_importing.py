@@ -5,7 +5,8 @@ import exiv2
 from PIL.ExifTags import IFD, Base
 
 from helpers import hashes, sample, save, save_pair, sidecar
-from wholeframe.jobs.importing import create_album, import_paths, rescan
+from wholeframe.jobs.albums import create_album, rescan
+from wholeframe.jobs.importing import import_paths
 from wholeframe.progress import Progress
 
 

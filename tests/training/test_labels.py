@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 from helpers import save
 from wholeframe.errors import WrongCall
 from wholeframe.training.dataset import split_by_group
-from wholeframe.training.labels import from_csv, from_folders
+from wholeframe.training.label_table import from_csv
+from wholeframe.training.labels import from_folders
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from wholeframe_app.cli.console import Format, Line, print_lines
+from wholeframe_app.cli.output import Format, Line, print_lines
 from wholeframe_app.cli.session import ModelName, Paths, Session, Style, session
 
 if TYPE_CHECKING:

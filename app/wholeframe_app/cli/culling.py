@@ -6,7 +6,8 @@ import typer
 
 from wholeframe.errors import WrongCall
 from wholeframe.wording import counted
-from wholeframe_app.cli.console import Format, print_lines, say
+from wholeframe_app.cli.console import say
+from wholeframe_app.cli.output import Format, print_lines
 from wholeframe_app.cli.session import ModelName, Paths, Style, Top, session
 
 _BRIEF = "score aesthetic quality sharpness scene eyes_closed burst burst_rank stars flag label path error".split()

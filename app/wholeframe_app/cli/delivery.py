@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 import typer
 
 from wholeframe.errors import WrongCall
-from wholeframe_app.cli.console import Format, print_lines, say
+from wholeframe_app.cli.console import say
 from wholeframe_app.cli.culling import Best
+from wholeframe_app.cli.output import Format, print_lines
 from wholeframe_app.cli.session import ModelName, Paths, Style, Top, session
 
 

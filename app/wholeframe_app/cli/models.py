@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from wholeframe_app.cli.console import Format, print_lines, say
+from wholeframe_app.cli.console import say
+from wholeframe_app.cli.output import Format, print_lines
 from wholeframe_app.cli.session import Style, session
 
 program = typer.Typer(help="List, switch, export, import and remove trained models.", rich_markup_mode=None)

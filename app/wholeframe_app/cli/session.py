@@ -10,7 +10,8 @@ import typer
 
 from wholeframe.progress import Progress
 from wholeframe.wording import counted
-from wholeframe_app.cli.console import Format, console_progress, say
+from wholeframe_app.cli.console import console_progress, say
+from wholeframe_app.cli.output import Format
 
 if TYPE_CHECKING:
     from wholeframe.library.library import Library

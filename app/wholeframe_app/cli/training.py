@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from wholeframe.errors import WrongCall
-from wholeframe_app.cli.console import Format, print_lines, say
+from wholeframe_app.cli.console import say
+from wholeframe_app.cli.output import Format, print_lines
 from wholeframe_app.cli.session import ModelName, Session, Style, session
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from wholeframe import paths
 from wholeframe.analysis.downloads import face_models
 from wholeframe.catalog.records import Album
 from wholeframe.jobs import remote
-from wholeframe.jobs.importing import rescan
+from wholeframe.jobs.albums import rescan
 from wholeframe.jobs.scoring import Scoring
 from wholeframe.library.sheet import Sheet
 from wholeframe.wording import first_few

@@ -7,7 +7,7 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from wholeframe.analysis.framing import PictureRequest
+from wholeframe.analysis.parcels import PictureRequest
 from wholeframe.catalog.records import Photo
 from wholeframe.geometry import WHOLE, Box
 from wholeframe.photos.formats import FULL_SIZE_FROM

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 
-from wholeframe.analysis.framing import Picture, PictureRequest
+from wholeframe.analysis.parcels import Picture, PictureRequest
 from wholeframe.catalog.records import Photo
 from wholeframe.jobs import remote
 from wholeframe.jobs.thumbnails import thumbnail_jpeg

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from wholeframe.analysis.cards import Card
 from wholeframe.catalog.records import Album
-from wholeframe.jobs.importing import create_album
+from wholeframe.jobs.albums import create_album
 from wholeframe.library.library import Library
 from wholeframe.signals import Face
 from wholeframe_app.window import memory

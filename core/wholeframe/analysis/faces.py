@@ -1,14 +1,13 @@
-"""Finds faces with YuNet, and measures the gap between the eyelids with MediaPipe's mesh and iris models."""
+"""Finds faces with YuNet, and tells the subjects from the bystanders."""
 
-import math
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 import cv2
 import numpy as np
 from PIL import Image
 
+from wholeframe.analysis.eyes import chance_closed
+from wholeframe.analysis.face_networks import face_network
 from wholeframe.geometry import Box
 from wholeframe.photos.colour import to_srgb
 from wholeframe.photos.pixels import Decoded, fitted
@@ -20,16 +19,6 @@ TINY = 16
 MAX_CANDIDATES, MAX_DOUBTFUL, MAX_SUBJECTS = 200, 4, 40
 SUBJECT_SHARE = 0.55  # of the largest face's width
 SMALLEST_READABLE = 24  # pixels across a face
-CLOSED_GAP, GAP_SPREAD = 0.19, 0.025  # eyelid gap over eye width
-_EYE_CORNERS = ((33, 133), (362, 263))
-
-
-@cache
-def _network(path: Path) -> Any:
-    import openvino
-
-    settings = {"INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False, "CPU_RUNTIME_CACHE_CAPACITY": 500}
-    return openvino.Core().compile_model(path, "CPU", settings).create_infer_request()
 
 
 def _detect(folder: Path, pixels: np.ndarray, threshold: float) -> np.ndarray:
@@ -37,7 +26,7 @@ def _detect(folder: Path, pixels: np.ndarray, threshold: float) -> np.ndarray:
     height, width = (-(-side // 32) * 32 for side in pixels.shape[:2])
     batch = np.zeros((1, 3, height, width), np.float32)
     batch[0, :, : pixels.shape[0], : pixels.shape[1]] = pixels.transpose(2, 0, 1)[::-1]
-    output = _network(folder / "yunet_n_dynamic.onnx").infer(batch, share_inputs=True, share_outputs=True)
+    output = face_network(folder / "yunet_n_dynamic.onnx").infer(batch, share_inputs=True, share_outputs=True)
     found = []
     for stride in (8, 16, 32):
         confidence = np.sqrt((output[f"cls_{stride}"] * output[f"obj_{stride}"]).clip(0, 1)).ravel()
@@ -52,36 +41,6 @@ def _detect(folder: Path, pixels: np.ndarray, threshold: float) -> np.ndarray:
 def _distinct(found: np.ndarray) -> np.ndarray:
     boxes = np.hstack([found[:, 1:3] - found[:, 3:5] / 2, found[:, 3:5]])
     return found[np.array(cv2.dnn.NMSBoxes(boxes.tolist(), found[:, 0].tolist(), 0, 0.25), int)]
-
-
-def _patch(pixels: np.ndarray, centre: np.ndarray, side: float, axis: np.ndarray, size: int) -> tuple[Any, Any]:
-    """A square turned to lie along `axis`, and the matrix that takes its points back."""
-    x, y = axis / (np.hypot(*axis) + 1e-9) * side / size
-    turn = np.array([[x, -y], [y, x]])
-    back = np.column_stack([turn, centre - turn @ (size / 2, size / 2)])
-    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
-    return cv2.warpAffine(pixels, back, (size, size), flags=flags, borderMode=cv2.BORDER_REPLICATE), back
-
-
-def _eyelid_gap(folder: Path, pixels: np.ndarray, face: np.ndarray) -> float | None:
-    """The mean of both eyes."""
-    centre, side, axis = face[1:3], max(face[3:5]), face[7:9] - face[5:7]
-    for _ in range(2):  # the mesh is made to be framed by its own last answer
-        patch, back = _patch(pixels, centre, 1.5 * side, axis, 192)
-        mesh = _network(folder / "face_landmark.tflite").infer(patch[None].astype(np.float32) / 255)
-        points = mesh[0].reshape(-1, 3)[:, :2] @ back[:, :2].T + back[:, 2]
-        centre, side = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0).max()
-        axis = points[263] - points[33]
-    if mesh[1].item() < 0:  # no face that it can read: a profile, or one mostly hidden
-        return None
-    gaps = []
-    for mirrored, corners in enumerate(_EYE_CORNERS):
-        start, end = points[list(corners)]
-        patch, _ = _patch(pixels, (start + end) / 2, 2.3 * math.dist(start, end), end - start, 64)
-        patch = (patch[:, ::-1] if mirrored else patch)[None].astype(np.float32) / 255
-        lids = _network(folder / "iris_landmark.tflite").infer(patch)[0].reshape(-1, 3)[:16, :2]
-        gaps.append(np.hypot(*(lids[3:6] - lids[11:14]).T).mean() / math.dist(lids[0], lids[8]))
-    return float(np.mean(gaps))
 
 
 def _close_up(decoded: Decoded, face: np.ndarray, side: int) -> tuple[np.ndarray, np.ndarray, float]:
@@ -137,8 +96,7 @@ def find_faces(folder: Path, decoded: Decoded, overview: Decoded) -> list[Face]:
         closed = None
         if subject and face[3] * decoded_scale >= SMALLEST_READABLE:
             pixels, origin, scale = _close_up(decoded, face, 320)
-            if (gap := _eyelid_gap(folder, pixels, _moved(face, scale, -origin * scale))) is not None:
-                closed = 1 / (1 + math.exp(min(50, (gap - CLOSED_GAP) / GAP_SPREAD)))
+            closed = chance_closed(folder, pixels, _moved(face, scale, -origin * scale))
         corners = np.concatenate([face[1:3] - face[3:5] / 2, face[1:3] + face[3:5] / 2]) / np.tile(size, 2)
         eyes = face[5:9] / np.tile(size, 2)
         faces.append(Face(Box(*corners.clip(0, 1).round(5).tolist()), eyes.round(5).tolist(), subject, closed))

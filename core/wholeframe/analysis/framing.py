@@ -1,13 +1,9 @@
 """How a photo is presented to a trunk."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageOps
-
-from wholeframe.geometry import WHOLE, Box
-from wholeframe.signals import Detail, Face
 
 PATCH = 16
 PATCH_BUDGET = 196
@@ -15,32 +11,6 @@ PATCH_BUDGET = 196
 WORKING_SIDE = 640
 FIXED_SIDE, CROPPED_FROM = 224, 256  # the fixed-input baselines
 TRAINING_CROPS, TEST_CROPS = 5, 50
-
-
-class Inspection(NamedTuple):
-    """What a worker sends back from one decode."""
-
-    size: tuple[int, int]
-    frame: np.ndarray  # for the default trunk
-    working_copy: Image.Image | None  # for any other
-    detail: Detail
-    faces: list[Face] | None  # None without the face models
-    warning: str | None
-
-
-class PictureRequest(NamedTuple):
-    long_side: int | None  # None for the sensor's own pixels
-    box: Box = WHOLE
-    clipping: bool = False
-    peaking: bool = False
-
-
-class Picture(NamedTuple):
-    rgb: bytes
-    size: tuple[int, int]
-    histogram: np.ndarray | None = None
-    decoded_size: tuple[int, int] = (0, 0)  # of the whole upright photo that this is part of
-    true_scale: float = 1.0  # below 1 where only a smaller preview of a RAW could be had
 
 
 def patch_grid(width: int, height: int) -> tuple[int, int]:

@@ -9,7 +9,8 @@ import cv2
 from PIL import Image
 
 from wholeframe.analysis.faces import find_faces
-from wholeframe.analysis.framing import WORKING_SIDE, Inspection, whole_frame
+from wholeframe.analysis.framing import WORKING_SIDE, whole_frame
+from wholeframe.analysis.parcels import Inspection
 from wholeframe.analysis.sharpness import measure_detail
 from wholeframe.files import replace_with
 from wholeframe.photos.decoding import decode

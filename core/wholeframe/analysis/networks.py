@@ -1,6 +1,6 @@
 """Any preset with sub-networks of its own, over either trunk, from pixels to a verdict."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -120,7 +120,7 @@ class Network(nn.Module):
 
     def revise(self, evidence: Evidence) -> list[Verdict]:
         assert evidence.images is not None
-        inputs = map(self.inputs, evidence.images)
+        inputs: Iterable[Inputs] = map(self.inputs, evidence.images)
         if evidence.outputs and (self.card.trunk, self.preset.framing) == ("default", "whole"):
-            inputs = (self._from_default_trunk([output]) for output in evidence.outputs)  # type: ignore[assignment]
+            inputs = (self._from_default_trunk([output]) for output in evidence.outputs)
         return [self.verdict(*pair) for pair in zip(inputs, evidence.verdicts, strict=True)]

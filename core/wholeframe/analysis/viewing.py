@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from wholeframe.analysis.framing import Picture, PictureRequest
 from wholeframe.analysis.inspection import DETAIL_SIDE, save_thumbnail
+from wholeframe.analysis.parcels import Picture, PictureRequest
 from wholeframe.geometry import WHOLE, Box, upright_size
 from wholeframe.photos.decoding import decode
 from wholeframe.photos.pixels import THUMBNAIL_SIDE, Decoded

@@ -13,8 +13,8 @@ from wholeframe.catalog.reconciling import Standing, first_reading, rereading
 from wholeframe.catalog.records import State, marks_from_json
 from wholeframe.catalog.schema import members, photos
 from wholeframe.geometry import WHOLE
+from wholeframe.photos.facts import Survey
 from wholeframe.photos.finding import stamp
-from wholeframe.photos.findings import Survey
 from wholeframe.photos.marks import Marks
 
 _LIVE = photos.c.state != literal_column("2")  # spelled as in the partial index, or SQLite will not use it

@@ -1,18 +1,14 @@
-"""Groups frames into bursts and exposure brackets, and ranks the frames of each."""
+"""Groups frames into bursts and exposure brackets."""
 
 from typing import NamedTuple
 
 import numpy as np
-
-from wholeframe.signals import EYES_CLOSED_FROM
 
 # Neighbouring frames of one camera join when, at most so many seconds apart, they are at least so alike.
 JOIN_RULES = ((0.5, 0.55), (1.0, 0.8), (2.0, 0.88), (10.0, 0.96))
 UNTIMED_LIKENESS = 0.93
 UNTIMED_BLOCK = 2000  # untimed frames are compared with about this many neighbours by name
 BRACKET_GAP_S = 2.0
-BLINK_PENALTY = 30  # points of score
-CHAPTER_PAUSE_S = 15 * 60
 
 
 class Frames(NamedTuple):
@@ -103,26 +99,3 @@ def find_bursts(frames: Frames) -> tuple[np.ndarray, np.ndarray]:
     _, first_seen, inverse = np.unique(group[in_time], return_index=True, return_inverse=True)
     group[in_time] = first_seen.argsort().argsort()[inverse]
     return group, bracket
-
-
-def rank_within(groups: np.ndarray, merit: np.ndarray, *tie_breaks: np.ndarray) -> np.ndarray:
-    """1 for the best of each group. NaN comes last."""
-    order = np.lexsort((*tie_breaks, -merit, groups))
-    ranks = np.empty(len(groups), int)
-    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order]) + 1
-    return ranks
-
-
-def burst_merit(bursts: np.ndarray, score: np.ndarray, eyes_closed: np.ndarray) -> np.ndarray:
-    """Closed eyes count only beside an open-eyed frame of the same burst: a kiss is no blink."""
-    has_open_eyes = np.isin(bursts, bursts[eyes_closed < EYES_CLOSED_FROM])
-    return score - BLINK_PENALTY * (has_open_eyes & (eyes_closed >= EYES_CLOSED_FROM))
-
-
-def find_chapters(time: np.ndarray) -> np.ndarray:
-    """Numbered from 0, split at long pauses. Frames with no time make the last chapter."""
-    order = np.argsort(time)
-    chapters = np.zeros(len(time), int)
-    pauses = np.diff(time[order]) >= CHAPTER_PAUSE_S
-    chapters[order[1:]] = np.cumsum(pauses | np.diff(np.isnan(time[order])))
-    return chapters

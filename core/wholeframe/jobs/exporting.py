@@ -1,13 +1,10 @@
 """Copies photos out: never over an existing file, and never half a file under its final name."""
 
-import filecmp
 import os
 import shutil
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,12 +13,12 @@ from wholeframe.errors import WholeframeError
 from wholeframe.files import draft_in, flush, publish, sweep_drafts, write_new
 from wholeframe.jobs import remote
 from wholeframe.jobs.contact_sheet import contact_sheet
+from wholeframe.jobs.export_names import FreeNames
 from wholeframe.library.library import Library
 from wholeframe.library.reports import SCORE_FIELDS, csv_text, score_line
 from wholeframe.library.sheet import Sheet
-from wholeframe.photos import formats
 from wholeframe.photos.editors import EDITORS, write_marks
-from wholeframe.photos.finding import Finder, family_stem, stamp
+from wholeframe.photos.finding import Finder, stamp
 from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind
 from wholeframe.photos.xmp import BadXmp, Packet
 from wholeframe.progress import Progress
@@ -69,12 +66,7 @@ class _Export:
     def __init__(self, library: Library, options: ExportOptions) -> None:
         self._library, self._options, self._finder = library, options, Finder()
         self._editor = EDITORS[library.settings.editor]
-        self._claimed: set[str] = set()
-        self._next_number: dict[str, int] = defaultdict(lambda: 1)
-        self._present: dict[str, set[str]] = defaultdict(set)
-        for name in os.listdir(options.folder):
-            if formats.suffix(name) in formats.PHOTO | {".xmp"}:
-                self._present[family_stem(name)].add(name)
+        self._names = FreeNames(options.folder)
 
     def _in_worker(self, function: remote.Remote, *arguments: object) -> object:
         try:
@@ -95,9 +87,11 @@ class _Export:
             self._in_worker(remote.write_resized, photo.files, sidecars, draft, *settings)
             return [Piece(".jpg", draft, True)]
         pieces = [Piece(Path(file).name[len(stem) :], Path(file)) for file in photo.files + sidecars]
-        if not options.embed_marks:
-            return pieces
+        return self._with_marks(photo, pieces, new_draft) if options.embed_marks else pieces
 
+    def _with_marks(self, photo: Photo, pieces: list[Piece], new_draft: Callable[[], Path]) -> list[Piece]:
+        """`pieces` holds the photo's files, then its sidecars."""
+        sidecar_kinds = [sidecar_kind(str(piece.source)) for piece in pieces[len(photo.files) :]]
         needs_sidecar = False
         for index, file in enumerate(photo.files):
             draft = new_draft()
@@ -106,7 +100,7 @@ class _Export:
             else:
                 needs_sidecar = True
         ending = (pieces[0].ending if self._editor.keeps_extension else "") + ".xmp"
-        if needs_sidecar and sidecar_kind(f"x{ending}") not in map(sidecar_kind, sidecars):
+        if needs_sidecar and sidecar_kind(f"x{ending}") not in sidecar_kinds:
             pieces.append(Piece(ending, new_draft(), True))
         for index, piece in enumerate(pieces[len(photo.files) :], len(photo.files)):
             try:
@@ -118,24 +112,6 @@ class _Export:
             pieces[index] = Piece(piece.ending, draft, True)
         return pieces
 
-    def _free_stem(self, wanted: str, pieces: list[Piece]) -> str:
-        """One that no other photo or sidecar has. What an earlier run left of this same photo is no obstacle."""
-        for number in count(self._next_number[wanted]):
-            stem = wanted if number == 1 else f"{wanted}-{number}"
-            ours = {stem + piece.ending: piece.source for piece in pieces}
-            key = family_stem(stem + pieces[0].ending)
-            if key not in self._claimed and all(
-                name in ours
-                and (there := self._options.folder / name).is_file()
-                and filecmp.cmp(ours[name], there, False)
-                for name in self._present[key]
-            ):
-                self._claimed.add(key)
-                while family_stem(f"{wanted}-{self._next_number[wanted] + 1}.x") in self._claimed:
-                    self._next_number[wanted] += 1
-                return stem
-        raise AssertionError
-
     def photo(self, photo: Photo, prefix: str) -> tuple[str, bool]:
         """The name it was given, and whether anything had to be written."""
         folder = self._options.folder
@@ -143,11 +119,10 @@ class _Export:
             raise _Unreadable("The file has changed since it was read. Rescan the album, and export again.")
         with ExitStack() as drafts:
             pieces = self._pieces(photo, drafts)
-            stem, ready = self._free_stem(prefix + Path(photo.path).stem, pieces), []
+            stem = self._names.claim(prefix + Path(photo.path).stem, {piece.ending: piece.source for piece in pieces})
+            ready = []
             for piece in pieces:
-                if (folder / (stem + piece.ending)).exists() and stem + piece.ending in self._present[
-                    family_stem(stem + piece.ending)
-                ]:
+                if self._names.was_there(stem + piece.ending):
                     continue
                 draft = piece.source if piece.is_draft else drafts.enter_context(draft_in(folder))
                 if not piece.is_draft:

@@ -1,6 +1,5 @@
 """Brings files into the catalog, or up to date. Nothing is written beside the photos."""
 
-import os
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
@@ -8,12 +7,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from wholeframe.catalog.records import Album, State
 from wholeframe.catalog.registry import Registry, known_files
 from wholeframe.jobs import remote
 from wholeframe.library.library import Library
+from wholeframe.photos.facts import Survey
 from wholeframe.photos.finding import Family, Finder, stamp
-from wholeframe.photos.findings import Survey
 from wholeframe.progress import Progress
 from wholeframe.wording import counted
 from wholeframe.workers import Urgency, WorkerCrashed
@@ -112,35 +110,4 @@ def import_paths(
         register_oldest()
     result.ids = list(dict.fromkeys(result.ids))
     result.skipped, result.problems = finder.skipped, finder.problems
-    return result
-
-
-def create_album(library: Library, paths: Sequence[Path]) -> Album:
-    """Dropping the same things again finds their album rather than making a twin."""
-    sources = sorted({os.path.abspath(path) for path in paths})
-    for album in library.albums.all():
-        if album.sources == sources:
-            return album
-    named_after = Path(sources[0]) if len(sources) == 1 else Path(sources[0]).parent
-    return library.albums.create(named_after.name or str(named_after), sources)
-
-
-def rescan(library: Library, album: Album, progress: Progress, on_found: Callable[[], None] = lambda: None) -> Imported:
-    """Find the album's new, changed and missing files."""
-    before = set(library.catalog.album_ids(album.id))
-
-    def add(ids: list[int]) -> None:
-        if new := [photo_id for photo_id in ids if photo_id not in before]:
-            library.albums.add_photos(album, new)
-            on_found()
-
-    result = import_paths(library, [Path(source) for source in album.sources], progress, add)
-    unseen = library.photos(sorted(before.difference(result.ids)))
-    states = {
-        photo.id: {"state": State.PRESENT if there else State.OFFLINE}
-        for photo in unseen
-        if photo.state != State.DISPLACED and (there := os.path.exists(photo.path)) == photo.offline
-    }
-    library.catalog.update(states, precious=False)
-    result.changed += len(states)
     return result

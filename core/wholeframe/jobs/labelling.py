@@ -19,16 +19,8 @@ from wholeframe.photos.finding import canonical
 from wholeframe.progress import Progress
 from wholeframe.signals import EMBEDDING_WIDTH, SCENES
 from wholeframe.training import labels as sources
-from wholeframe.training.dataset import (
-    AVA_MIDDLE,
-    FEWEST_LABELS,
-    HELD_BACK_SHARE,
-    Dataset,
-    Request,
-    check_enough,
-    middle_of,
-    split_by_group,
-)
+from wholeframe.training.dataset import FEWEST_LABELS, Dataset, Request, check_enough, divide
+from wholeframe.training.label_table import from_csv
 from wholeframe.wording import counted
 
 
@@ -62,7 +54,7 @@ def suitable_sources(preset: str) -> tuple[str, ...]:
 def _labels(request: Request) -> tuple[list[sources.Label], dict[str, str]]:
     path, of_scenes = Path(request.path), request.preset == "scene"
     if request.source == "labels":
-        return sources.from_csv(path, of_scenes)
+        return from_csv(path, of_scenes)
     if request.source == "folders":
         return sources.from_folders(path, of_scenes), {}
     return sources.from_ava(path, Path(request.test_list) if request.test_list else None), {}
@@ -106,31 +98,6 @@ def _usable(library: Library, ids: list[int], request: Request, left_out: dict[s
     return photos
 
 
-def _split(
-    request: Request, values: np.ndarray, pairs: np.ndarray, groups: np.ndarray, reserved: np.ndarray, testing: bool
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Which photos are high, which are ambiguous, and which are held back."""
-    nothing = np.zeros(len(values), bool)
-    if request.source == "choices":
-        held_back = np.isin(groups, groups[pairs[::4]])
-        return nothing, nothing, held_back if (~held_back[pairs].any(1)).sum() >= 2 else nothing
-    if request.source == "ava":
-        high = values >= AVA_MIDDLE
-        ambiguous = (values >= AVA_MIDDLE - request.delta) & (values < AVA_MIDDLE + request.delta)
-    else:
-        high, ambiguous = values >= middle_of(values), nothing
-    strata = values if request.preset == "scene" else high
-    if reserved.any():
-        held_back = reserved
-    elif testing and request.source != "ava":
-        held_back = ~nothing
-    else:
-        held_back = split_by_group(groups, strata, HELD_BACK_SHARE, request.seed)
-    if not testing:
-        check_enough(strata[~held_back & ~ambiguous], "photos to train on", fewest=2)
-    return high, ambiguous, held_back
-
-
 def gather(library: Library, request: Request, progress: Progress, testing: Card | None = None) -> Gathered:
     """With `testing`, the photos are for evaluating that model, and nothing will be trained."""
     if request.source not in suitable_sources(request.preset):
@@ -164,7 +131,7 @@ def gather(library: Library, request: Request, progress: Progress, testing: Card
     sheet = Sheet(photos, shipped.summaries[:, :EMBEDDING_WIDTH])
     groups = sheet["burst"][sheet["original"]]
     reserved = np.array([any(label.test for label in labelled[photo_id]) for photo_id in ids])
-    high, ambiguous, held_back = _split(request, values, pairs, groups, reserved, testing is not None)
+    high, ambiguous, held_back = divide(request, values, pairs, groups, reserved, testing is not None)
 
     current, tested = shipped.verdicts[:], np.flatnonzero(held_back).tolist()
     Scoring(library, progress, testing).run([ids[row] for row in tested])

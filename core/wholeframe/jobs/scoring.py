@@ -21,7 +21,7 @@ from wholeframe.progress import Progress
 from wholeframe.signals import Detail, Verdict
 
 if TYPE_CHECKING:
-    from wholeframe.analysis.framing import Inspection
+    from wholeframe.analysis.parcels import Inspection
 
 log = logging.getLogger(__name__)
 

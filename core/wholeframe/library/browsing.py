@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from wholeframe.culling.bursts import rank_within
+from wholeframe.culling.ranking import rank_within
 from wholeframe.library.sheet import FLAG_CODES, LABEL_CODES, Sheet
 from wholeframe.photos.marks import LABELS
 from wholeframe.signals import EYES_CLOSED_FROM, SCENES, SOFT_BELOW

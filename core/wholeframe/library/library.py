@@ -6,17 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from safetensors import SafetensorError
-
 from wholeframe import paths
 from wholeframe.analysis.cards import SHIPPED, WEIGHTS_FILE, Card, Model, ShippedModel
-from wholeframe.analysis.taste import Taste
+from wholeframe.analysis.loading import check_finite, load_model
 from wholeframe.catalog.albums import Albums
 from wholeframe.catalog.catalog import Catalog
 from wholeframe.catalog.database import Database
 from wholeframe.catalog.records import Album, Photo
 from wholeframe.catalog.thumbnails import ThumbnailCache
-from wholeframe.errors import WholeframeError
 from wholeframe.library.models import ModelShelf
 from wholeframe.library.settings import change_settings, load_settings
 from wholeframe.library.sheet import Sheet
@@ -92,20 +89,7 @@ class Library:
             self._judge_lock.release()
 
     def _load(self, card: Card, weights: Path) -> Model:
-        try:
-            if card.preset == "taste":
-                return Taste.load(weights)
-            from wholeframe.analysis.backends import best_device
-            from wholeframe.analysis.networks import Network
-            from wholeframe.analysis.retrained import RetrainedHead
-
-            if not card.needs_pixels:
-                return RetrainedHead(card.preset, weights)
-            device = best_device() if self.settings.use_gpu else "cpu"
-            return Network(card, lambda: self.judge(Progress()).backend, device).load(weights)
-        except (OSError, SafetensorError, RuntimeError, ValueError, TypeError) as error:
-            reason = str(error).splitlines()[0].rstrip(":")
-            raise WholeframeError(f"The weights of the model “{card.name}” cannot be used: {reason}.") from error
+        return load_model(card, weights, lambda: self.judge(Progress()).backend, self.settings.use_gpu)
 
     def model(self, card: Card) -> Model:
         if card == SHIPPED:
@@ -121,11 +105,8 @@ class Library:
         self._loaded = {key: model for key, model in self._loaded.items() if key == card.id}
 
     def import_model(self, folder: Path, name: str | None = None) -> Card:
-        from safetensors.numpy import load_file
-
         self._load(Card.load(folder), folder / WEIGHTS_FILE)
-        if not all((abs(values) < float("inf")).all() for values in load_file(folder / WEIGHTS_FILE).values()):
-            raise WholeframeError(f"The weights in {folder} are not all numbers.")
+        check_finite(folder / WEIGHTS_FILE)
         return self.models.add(folder, name)
 
     def remove_model(self, card: Card) -> None:

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wholeframe.catalog.records import Photo
-from wholeframe.culling import bursts
+from wholeframe.culling.bursts import Frames, find_bursts
+from wholeframe.culling.chapters import find_chapters
+from wholeframe.culling.ranking import burst_merit, rank_within
 from wholeframe.culling.selection import Candidates, best_of
 from wholeframe.photos.marks import LABELS
 from wholeframe.signals import EMBEDDING_WIDTH, SCENES
@@ -109,10 +111,10 @@ class Sheet:
         time = self["taken"] + shifts[self._camera]
         failed = np.isnan(self["score"]) & (self["readable"] == 0)  # so that no stack hides it
         known = np.where(failed, np.nan, time), self._name_rank, self._camera, self.embeddings
-        frames = bursts.Frames(*known, *self._exposures, self["stack"])
-        burst, bracket = bursts.find_bursts(frames)
+        frames = Frames(*known, *self._exposures, self["stack"])
+        burst, bracket = find_bursts(frames)
         time_rank = np.lexsort((self._name_rank, time)).argsort()
-        merit = bursts.burst_merit(burst, self["score"], self["eyes_closed"])
+        merit = burst_merit(burst, self["score"], self["eyes_closed"])
         self.grouping = Grouping(
             name_rank=self._name_rank,
             time=time,
@@ -121,10 +123,10 @@ class Sheet:
             cameras=self._cameras,
             burst=burst,
             burst_size=np.bincount(burst)[burst],
-            burst_rank=bursts.rank_within(burst, merit, time_rank),
+            burst_rank=rank_within(burst, merit, time_rank),
             merit=merit,
             bracket=bracket,
-            chapter=bursts.find_chapters(time),
+            chapter=find_chapters(time),
             original=self._original,
         )
 

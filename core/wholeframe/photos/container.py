@@ -1,9 +1,6 @@
-"""A photo file as exiv2 sees it: tags, previews, and where its pixels lie."""
+"""A photo file as exiv2 sees it: its tags and its previews."""
 
-import hashlib
 import mmap
-import re
-import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -13,8 +10,6 @@ import exiv2
 from wholeframe.errors import UnreadablePhoto
 
 exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
-_SAMPLE = 16_384
-_IMAGE_GROUPS = ("Image", "Image2", "Image3", "SubImage1", "SubImage2", "SubImage3", "SubImage4")
 
 
 class Container:
@@ -77,45 +72,6 @@ class Container:
         for entry in entries:
             with suppress(exiv2.Exiv2Error):
                 yield bytes(manager.getPreviewImage(entry).data())
-
-    def _tiff_spans(self) -> list[tuple[int, int]]:
-        spans = []
-        for group in _IMAGE_GROUPS:
-            for unit in ("Strip", "Tile"):
-                starts, counts = (self.text(f"{group}.{unit}{tag}").split() for tag in ("Offsets", "ByteCounts"))
-                with suppress(ValueError, IndexError):
-                    spans.append((int(starts[0]), int(starts[-1]) + int(counts[-1])))
-        return spans
-
-    def pixel_span(self) -> tuple[int, int]:
-        """Where the coded pixels start and end; the end lies past a file that was cut short."""
-        data, length = self.data, len(self.data)
-        with suppress(struct.error, IndexError):
-            if data[:2] == b"\xff\xd8":
-                at = 2
-                while data[at] == 0xFF and data[at + 1] != 0xDA:
-                    at += 2 + struct.unpack_from(">H", data, at + 2)[0]
-                return at, length
-            if data[:4] == b"\x89PNG" and (last := data.rfind(b"IDAT")) > 0:
-                return data.find(b"IDAT"), last + struct.unpack_from(">I", data, last - 4)[0]
-            if data[:4] == b"RIFF" and (chunk := re.search(rb"VP8[ L]", data)):
-                return chunk.end(), chunk.end() + struct.unpack_from("<I", data, chunk.end())[0]
-            if data[:8] == b"FUJIFILM":
-                start, count = struct.unpack_from(">II", data, 100)
-                return start, start + count
-        if spans := self._tiff_spans():
-            return max(spans, key=lambda span: span[1] - span[0])
-        return max(0, length - 64 * _SAMPLE, length // 2 if length < 4 * _SAMPLE else 0), length
-
-    def fingerprint(self) -> str:
-        """A few samples of the coded pixels, so that an edit of the metadata does not change it."""
-        start, end = self.pixel_span()
-        if start >= len(self.data):
-            start, end = 0, len(self.data)
-        digest = hashlib.sha256(str(end - start).encode())
-        for at in (start, (start + end) // 2, max(start, end - _SAMPLE)):
-            digest.update(self.data[at : min(at + _SAMPLE, end)])
-        return digest.hexdigest()[:24]
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from wholeframe.photos.colour import SRGB_PROFILE
 from wholeframe.photos.container import opened
 from wholeframe.photos.decoding import decode
 from wholeframe.photos.editors import Editor, Placement, write_marks
+from wholeframe.photos.fingerprint import fingerprint
 from wholeframe.photos.marks import Marks
 from wholeframe.photos.sidecars import read_sidecar
 from wholeframe.photos.xmp import BadXmp, Packet
@@ -35,7 +36,7 @@ def write_embedded(path: str, draft: Path, marks: Marks, editor: Editor, placeme
     if not formats.holds_own_xmp(path):
         return False
     with opened(path) as source:
-        fingerprint, old_packet, data = source.fingerprint(), source.xmp, source.data[:]
+        pixels, old_packet, data = fingerprint(source), source.xmp, source.data[:]
     try:
         packet = Packet(old_packet)
         write_marks(packet, marks, editor, placement, {"stars"})
@@ -45,7 +46,7 @@ def write_embedded(path: str, draft: Path, marks: Marks, editor: Editor, placeme
     except (BadXmp, exiv2.Exiv2Error):
         return False
     with opened(str(draft)) as copy:
-        return copy.fingerprint() == fingerprint
+        return fingerprint(copy) == pixels
 
 
 def _is_kept(key: str, keep_location: bool) -> bool:

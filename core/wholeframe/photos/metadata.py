@@ -5,7 +5,7 @@ from datetime import datetime
 
 from wholeframe.photos.colour import ADOBE_RGB, Space
 from wholeframe.photos.container import Container
-from wholeframe.photos.findings import Metadata
+from wholeframe.photos.facts import Metadata
 
 _SERIALS = (
     "Photo.BodySerialNumber",

@@ -11,6 +11,7 @@ from PIL import Image
 from wholeframe.errors import UnreadablePhoto
 from wholeframe.geometry import WHOLE, Box, centred
 from wholeframe.photos.container import Container
+from wholeframe.photos.fingerprint import pixel_span
 from wholeframe.photos.formats import FULL_SIZE_FROM
 from wholeframe.photos.metadata import read_orientation, read_space
 from wholeframe.photos.pixels import CUT_SHORT, Decoded, check_size, cut, fitted
@@ -48,7 +49,7 @@ def shown_frame(sensor_size: tuple[int, int], shown: tuple[int, int] | None) -> 
 
 def _is_cut_short(container: Container, size: tuple[int, int]) -> bool:
     # LibRaw develops such a file into noise without complaint. No RAW gets by on a quarter bit a pixel.
-    return container.pixel_span()[1] > len(container.data) or len(container.data) * 32 < size[0] * size[1]
+    return pixel_span(container)[1] > len(container.data) or len(container.data) * 32 < size[0] * size[1]
 
 
 def _previews(container: Container) -> Iterator[bytes]:

@@ -9,8 +9,9 @@ from wholeframe.photos import formats, raw
 from wholeframe.photos.container import opened
 from wholeframe.photos.decoding import upright_size_of
 from wholeframe.photos.editors import Placement, read_marks
+from wholeframe.photos.facts import Survey
 from wholeframe.photos.finding import Family, stamp
-from wholeframe.photos.findings import Survey
+from wholeframe.photos.fingerprint import fingerprint
 from wholeframe.photos.marks import Statement
 from wholeframe.photos.metadata import read_metadata
 from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind
@@ -22,7 +23,7 @@ PAIR_TOLERANCE_S = 1.0  # some cameras give only one file of a pair its sub-seco
 def _read(path: str) -> Survey:
     found = Survey([path])
     with suppress(OSError, UnreadablePhoto), opened(path) as container:  # decoding will name the cause
-        found.metadata, found.fingerprint = read_metadata(container), container.fingerprint()
+        found.metadata, found.fingerprint = read_metadata(container), fingerprint(container)
         if formats.is_raw(path):
             stored, found.metadata.orientation = raw.sensor(container)
             found.frame = raw.shown_frame(stored, container.preview_size())

@@ -94,3 +94,28 @@ def check_enough(values: np.ndarray, what: str = "labelled photos", fewest: int 
         raise WrongCall(f"Too few {what}: {len(values)} can be used, and at least {fewest} are needed.")
     if len(np.unique(values)) < 2:
         raise WrongCall(f"All the {what} are of one class. A model needs some of at least two to tell apart.")
+
+
+def divide(
+    request: Request, values: np.ndarray, pairs: np.ndarray, groups: np.ndarray, reserved: np.ndarray, testing: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Which photos are high, which are ambiguous, and which are held back."""
+    nothing = np.zeros(len(values), bool)
+    if request.source == "choices":
+        held_back = np.isin(groups, groups[pairs[::4]])
+        return nothing, nothing, held_back if (~held_back[pairs].any(1)).sum() >= 2 else nothing
+    if request.source == "ava":
+        high = values >= AVA_MIDDLE
+        ambiguous = (values >= AVA_MIDDLE - request.delta) & (values < AVA_MIDDLE + request.delta)
+    else:
+        high, ambiguous = values >= middle_of(values), nothing
+    strata = values if request.preset == "scene" else high
+    if reserved.any():
+        held_back = reserved
+    elif testing and request.source != "ava":
+        held_back = ~nothing
+    else:
+        held_back = split_by_group(groups, strata, HELD_BACK_SHARE, request.seed)
+    if not testing:
+        check_enough(strata[~held_back & ~ambiguous], "photos to train on", fewest=2)
+    return high, ambiguous, held_back

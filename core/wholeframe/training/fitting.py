@@ -16,7 +16,8 @@ from wholeframe.progress import Progress
 from wholeframe.signals import EMBEDDING_WIDTH
 from wholeframe.training import processes
 from wholeframe.training.dataset import Dataset, Request
-from wholeframe.training.networks import VALIDATION_SHARE, Feed, fit_aggregation, train_network
+from wholeframe.training.feed import Feed
+from wholeframe.training.networks import VALIDATION_SHARE, fit_aggregation, train_network
 from wholeframe.training.trainer import Trainer, shuffled_batches
 
 PAPER_RATE = 0.05
@@ -31,7 +32,7 @@ def _rate(request: Request) -> float:
 
 
 def trainer_for(request: Request, folder: Path, use_gpu: bool, progress: Progress) -> Trainer:
-    device = best_device() if use_gpu and PRESETS[request.preset].pools else "cpu"
+    device = best_device(use_gpu and request.card.needs_pixels)
     if processes.process_count() > 1 and not distributed.is_initialized():
         if device == "cuda":
             torch.cuda.set_device(processes.rank_on_this_machine())

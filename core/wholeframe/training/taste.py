@@ -1,4 +1,4 @@
-"""Fits personal taste by ridge regression over stored features, and picks the pairs that teach the most."""
+"""Fits personal taste by ridge regression over stored features."""
 
 from statistics import NormalDist
 
@@ -75,22 +75,3 @@ def fit_taste(evidence: Evidence, values: np.ndarray | None, pairs: np.ndarray, 
     weights = trust * weights * scales
     weights[0] += 1 - trust
     return Taste(centre, weights, np.array([(1 - trust) * centre[0]]), np.array([1 - trust]))
-
-
-def most_telling_pair(
-    embeddings: np.ndarray, merit: np.ndarray, asked: list[tuple[int, int]], random: np.random.Generator
-) -> tuple[int, int]:
-    """Two photos that the model cannot rank, and that differ in a way that no earlier pair did."""
-    pairs = random.integers(len(merit), size=(400, 2))
-    seen = {frozenset(pair) for pair in asked}
-    fresh = np.array([first != second and frozenset((first, second)) not in seen for first, second in pairs])
-    differences = embeddings[pairs[:, 0]] - embeddings[pairs[:, 1]]
-    unknown = np.square(differences).sum(1)
-    if asked:
-        known = np.array([embeddings[first] - embeddings[second] for first, second in asked])
-        shared = differences @ known.T
-        unknown -= (shared @ np.linalg.inv(known @ known.T + 0.2 * np.eye(len(known))) * shared).sum(1)
-    shown = np.bincount(np.array(asked, int).ravel(), minlength=len(merit))[pairs].sum(1)
-    closeness = np.exp(-np.abs(merit[pairs[:, 0]] - merit[pairs[:, 1]]) / 30)
-    first, second = pairs[np.argmax(np.where(fresh, unknown * closeness / (1 + shown), -1))]
-    return int(first), int(second)

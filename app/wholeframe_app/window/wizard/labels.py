@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 from wholeframe.jobs.labelling import Gathered, gather
 from wholeframe.signals import SCENES
 from wholeframe.training.dataset import FEWEST_LABELS
-from wholeframe.training.taste import most_telling_pair
+from wholeframe.training.pairs import most_telling_pair
 from wholeframe.wording import listed
 from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.widgets import STRETCH, Still, button, column, label, named, row

@@ -1,0 +1,37 @@
+"""From a trained model's card and weights to the model. Only those that need torch import it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file
+
+from wholeframe.analysis.cards import Card, Model
+from wholeframe.analysis.taste import Taste
+from wholeframe.errors import WholeframeError
+
+if TYPE_CHECKING:
+    from wholeframe.analysis.backends import Backend
+
+
+def load_model(card: Card, weights: Path, backend: "Callable[[], Backend]", use_gpu: bool) -> Model:
+    try:
+        if card.preset == "taste":
+            return Taste.load(weights)
+        from wholeframe.analysis.backends import best_device
+        from wholeframe.analysis.networks import Network
+        from wholeframe.analysis.retrained import RetrainedHead
+
+        if not card.needs_pixels:
+            return RetrainedHead(card.preset, weights)
+        return Network(card, backend, best_device(use_gpu)).load(weights)
+    except (OSError, SafetensorError, RuntimeError, ValueError, TypeError) as error:
+        reason = str(error).splitlines()[0].rstrip(":")
+        raise WholeframeError(f"The weights of the model “{card.name}” cannot be used: {reason}.") from error
+
+
+def check_finite(weights: Path) -> None:
+    if not all(np.isfinite(values).all() for values in load_file(weights).values()):
+        raise WholeframeError(f"The weights in {weights.parent} are not all numbers.")

@@ -1,0 +1,42 @@
+"""Finds each exported photo a stem that no other photo or sidecar in the folder has."""
+
+import filecmp
+import os
+from collections import defaultdict
+from pathlib import Path
+
+from wholeframe.photos import formats
+from wholeframe.photos.finding import family_stem
+
+
+class FreeNames:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._claimed: set[str] = set()
+        self._first_to_try: dict[str, int] = defaultdict(lambda: 1)  # so that many of one name take linear time
+        self._present: dict[str, set[str]] = defaultdict(set)
+        for name in os.listdir(folder):
+            if formats.suffix(name) in formats.PHOTO | {".xmp"}:
+                self._present[family_stem(name)].add(name)
+
+    def was_there(self, name: str) -> bool:
+        """From before this export."""
+        return name in self._present[family_stem(name)] and (self._folder / name).exists()
+
+    def _is_free(self, stem: str, sources: dict[str, Path]) -> bool:
+        """What an earlier run left of this same photo is no obstacle."""
+        ours, key = {stem + ending: source for ending, source in sources.items()}, stem.casefold()
+        return key not in self._claimed and all(
+            name in ours and (there := self._folder / name).is_file() and filecmp.cmp(ours[name], there, shallow=False)
+            for name in self._present[key]
+        )
+
+    def claim(self, wanted: str, sources: dict[str, Path]) -> str:
+        """`sources` holds the file to copy for each ending that will follow the stem."""
+        number = self._first_to_try[wanted]
+        while not self._is_free(stem := wanted if number == 1 else f"{wanted}-{number}", sources):
+            number += 1
+        self._claimed.add(stem.casefold())
+        while f"{wanted}-{self._first_to_try[wanted] + 1}".casefold() in self._claimed:
+            self._first_to_try[wanted] += 1
+        return stem
