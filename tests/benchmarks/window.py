@@ -23,7 +23,7 @@ from wholeframe_app.window.start import prepare
 # The real program, told to leave when the grid first paints photos.
 UNTIL_USABLE = """
 import os
-from wholeframe_app.window.grid import Grid
+from wholeframe_app.window.views.grid import Grid
 paint = Grid.paintEvent
 Grid.paintEvent = lambda grid, event: (paint(grid, event), len(grid.space.shown) and os._exit(0))
 from wholeframe_app.__main__ import main

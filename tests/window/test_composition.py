@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from helpers import sample, save
-from wholeframe_app.window.widgets import box_rect
+from wholeframe_app.window.parts.painting import box_rect
 
 
 def test_a_crop_is_suggested_dragged_accepted_compared_and_undone(user, tmp_path):

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from helpers import SHARED, hashes, needs_shared, sample, save
-from wholeframe_app.window.dialogs import KeysDialog
+from wholeframe_app.window.dialogs.keys import KeysDialog
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from wholeframe_app.window.start import report_errors_to
 def test_from_drop_to_export(user, shoot, tmp_path, real):
     folders = [SHARED / "camera/jpeg", SHARED / "photos/shoot"] if real else [make_shoot(shoot, 20)]
     before = [hashes(folder) for folder in folders]
-    assert user.window.invitation.isVisible()
+    assert user.window.welcome.isVisible()
     user.drop(*folders)
     photos, scores = user.space.sheet.photos, [photo.score for photo in user.shown]
     assert len(photos) == (81 if real else 20) and scores == sorted(scores, reverse=True)
@@ -60,7 +60,7 @@ def test_everything_is_as_it_was_left(user, shoot):
     before = hashes(shoot)
     user.window.actions_by_title["Remove the album…"].trigger()
     user.click("Remove")
-    assert user.window.invitation.isVisible() and hashes(shoot) == before
+    assert user.window.welcome.isVisible() and hashes(shoot) == before
     user.drop(shoot)
     assert sum(photo.stars for photo in user.shown) == 4
 

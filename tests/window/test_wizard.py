@@ -1,6 +1,6 @@
 from helpers import make_shoot
 from wholeframe.jobs import training
-from wholeframe_app.window.models_dialog import ModelsDialog
+from wholeframe_app.window.dialogs.models import ModelsDialog
 from wholeframe_app.window.wizard.page import PageId
 from wholeframe_app.window.wizard.wizard import TrainingWizard
 

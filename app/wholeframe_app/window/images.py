@@ -14,7 +14,7 @@ from wholeframe.jobs import remote
 from wholeframe.jobs.thumbnails import thumbnail_jpeg
 from wholeframe.library.library import Library
 from wholeframe.workers import Urgency, WorkerPool, core_count
-from wholeframe_app.window.widgets import to_qimage
+from wholeframe_app.window.parts.painting import to_qimage
 
 
 class Loaded(NamedTuple):

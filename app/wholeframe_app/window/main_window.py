@@ -14,19 +14,23 @@ from wholeframe.jobs.albums import create_album
 from wholeframe.library.library import Library
 from wholeframe.signals import Face
 from wholeframe_app.window import memory
-from wholeframe_app.window.albums import AlbumList
-from wholeframe_app.window.background import AlbumKeeper
-from wholeframe_app.window.commands import files, suggestions, views
-from wholeframe_app.window.composition_view import CompositionView
-from wholeframe_app.window.crop_view import CropView
-from wholeframe_app.window.grid import Filmstrip, Grid
+from wholeframe_app.window.album_keeper import AlbumKeeper
+from wholeframe_app.window.commands import albums, searching, views
+from wholeframe_app.window.dialogs.message import message
 from wholeframe_app.window.menus import build_actions, refresh_actions
-from wholeframe_app.window.panel import Panel
-from wholeframe_app.window.status import Banners, StatusBar
+from wholeframe_app.window.panels.albums import AlbumList
+from wholeframe_app.window.panels.banners import Banners
+from wholeframe_app.window.panels.details import Panel
+from wholeframe_app.window.panels.status import StatusBar
+from wholeframe_app.window.panels.toolbar import Toolbar
+from wholeframe_app.window.parts.controls import column, holding, label, row
 from wholeframe_app.window.tasks import Task
-from wholeframe_app.window.toolbar import Toolbar
-from wholeframe_app.window.viewer import Viewer
-from wholeframe_app.window.widgets import STRETCH, button, column, holding, label, message, row
+from wholeframe_app.window.views.composition_view import CompositionView
+from wholeframe_app.window.views.crop_view import CropView
+from wholeframe_app.window.views.filmstrip import Filmstrip
+from wholeframe_app.window.views.grid import Grid
+from wholeframe_app.window.views.viewer import Viewer
+from wholeframe_app.window.views.welcome import Welcome
 from wholeframe_app.window.workspace import Workspace
 
 
@@ -63,15 +67,9 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.menuBar().insertMenu(self.menus["Cull"].menuAction(), self.toolbar.filter_menu)
         self.albums.addActions([self.actions_by_title[title] for title in ("Rename the album", "Remove the album…")])
-        self.invitation = label(style="title")
-        lines = (
-            self.invitation,
-            label("Photos are read where they are, never changed, and never leave this computer.", "faint"),
-        )
-        choose = button("Choose a folder…", lambda: files.import_folder(self), "primary")
-        self._welcome = holding(column(STRETCH, *(row(STRETCH, part, STRETCH) for part in (*lines, choose)), STRETCH))
+        self.welcome = Welcome(lambda: albums.import_folder(self))
         self.pages = QStackedWidget()
-        for page in (self._welcome, self.grid, self.viewer, self.crop_view, self.composition_view):
+        for page in (self.welcome, self.grid, self.viewer, self.crop_view, self.composition_view):
             self.pages.addWidget(page)
         self._sidebar = holding(column(label("ALBUMS", "heading"), self.albums, margin=8), "side")
         self._sidebar.setFixedWidth(160)
@@ -92,26 +90,23 @@ class MainWindow(QMainWindow):
         self.viewer.looked.connect(self.refresh)
         self.panel.faces.chosen.connect(self._zoom_to_face)
         self.toolbar.size_slider.valueChanged.connect(self.grid.set_tile_width)
-        self.toolbar.search.returnPressed.connect(lambda: suggestions.search(self))
+        self.toolbar.search.returnPressed.connect(lambda: searching.search(self))
         for tiles in (self.grid, self.filmstrip):
             tiles.activated.connect(lambda: self.enter("loupe"))
             tiles.menu_wanted.connect(lambda point: self.menus["Photo"].popup(point))
 
     def refresh(self) -> None:
         pages: dict[str, QWidget] = {"grid": self.grid, "crop": self.crop_view, "composition": self.composition_view}
-        page = pages.get(self.mode, self.viewer) if len(self.space.sheet) else self._welcome
+        page = pages.get(self.mode, self.viewer) if len(self.space.sheet) else self.welcome
         if page is not self.pages.currentWidget():
             self.pages.setCurrentWidget(page)
             page.setFocus()
-        waiting = self.keeper.album and (
-            "Reading the folder…" if self.keeper.job.running else "No photos were found here"
-        )
-        self.invitation.setText(waiting or "Drop a folder of photos here")
-        self._sidebar.setVisible(self.panels_shown and page in (self.grid, self._welcome) and self.albums.count() > 0)
+        self.welcome.invite(self.keeper.album is not None, self.keeper.job.running)
+        self._sidebar.setVisible(self.panels_shown and page in (self.grid, self.welcome) and self.albums.count() > 0)
         self.panel.setVisible(self.panels_shown and page in (self.grid, self.viewer))
         self.panel.histogram.setVisible(page is self.viewer)
-        self.filmstrip.setVisible(page not in (self.grid, self._welcome))
-        self.toolbar.setVisible(page is not self._welcome)
+        self.filmstrip.setVisible(page not in (self.grid, self.welcome))
+        self.toolbar.setVisible(page is not self.welcome)
         refresh_actions(self)
 
     def enter(self, mode: str) -> None:

@@ -5,11 +5,27 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from wholeframe_app.window.commands import about, files, marks, suggestions, views  # noqa: F401 (they register)
+from wholeframe_app.window.commands import (
+    albums,
+    application,
+    crops,
+    delivery,
+    editing,
+    marks,
+    models,
+    picks,
+    searching,
+    stacks,
+    views,
+)
 from wholeframe_app.window.commands.registry import COMMANDS, MENUS, Command
 
 if TYPE_CHECKING:
     from wholeframe_app.window.main_window import MainWindow
+
+
+_IN_MENU_ORDER = albums, delivery, application, editing, marks, stacks, views, picks, crops, searching, models
+COMMANDS.sort(key=lambda declared: [module.__name__ for module in _IN_MENU_ORDER].index(declared.run.__module__))
 
 
 def build_actions(window: "MainWindow") -> tuple[dict[str, QMenu], dict[str, QAction]]:

@@ -13,9 +13,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from wholeframe.errors import WholeframeError
 from wholeframe.library.library import Library
 from wholeframe_app.logs import log_folder
+from wholeframe_app.window.dialogs.message import message
 from wholeframe_app.window.main_window import MainWindow
 from wholeframe_app.window.theme import apply_theme
-from wholeframe_app.window.widgets import message
 
 
 def report_errors_to(window: MainWindow) -> None:

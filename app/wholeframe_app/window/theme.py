@@ -7,6 +7,7 @@ from wholeframe_resources import FOLDER
 
 BACKDROP, CELL, SELECTED, CURRENT = map(QColor, ("#1e1e1e", "#292929", "#464646", "#5a5a5a"))
 INK, FAINT, ACCENT, WARNING = map(QColor, ("#e8e8e8", "#ababab", "#6ea8e0", "#ffc857"))
+SHADE = QColor(0, 0, 0, 150)  # over a reject, or what a crop cuts off
 LABEL_COLOURS = {"red": "#f07068", "yellow": "#ecd055", "green": "#6fca78", "blue": "#70aaf0", "purple": "#bf92ec"}
 
 

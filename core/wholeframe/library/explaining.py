@@ -1,5 +1,6 @@
 """Plain words for what the numbers say of a photo."""
 
+from wholeframe.catalog.records import Photo, clock_time
 from wholeframe.library.sheet import Sheet
 
 
@@ -45,3 +46,24 @@ def findings(sheet: Sheet, row: int) -> list[str]:
     elif size > 1 and photo.score is not None and original == row:
         found.append(f"Best of a burst of {size}" if sheet["burst_rank"][row] == 1 else _why_it_lost(sheet, row))
     return found
+
+
+def exif_text(photo: Photo) -> str:
+    exif, shutter = photo.exif, photo.exif.get("shutter")
+    settings = [
+        shutter and (f"1/{1 / shutter:.0f} s" if shutter < 0.3 else f"{shutter:g} s"),
+        exif.get("aperture") and f"f/{exif['aperture']:.2g}",
+        exif.get("iso") and f"ISO {exif['iso']:.0f}",
+        exif.get("focal") and f"{exif['focal']:.0f} mm",
+        exif.get("bias") and f"{exif['bias']:+.1f} EV",
+    ]
+    lines = [
+        photo.taken is not None and f"{clock_time(photo.taken):%d %b %Y, %H:%M:%S}",
+        photo.camera,
+        exif.get("lens"),
+        " · ".join(filter(None, settings)),
+        photo.width and f"{photo.width} × {photo.height}",
+        photo.companion and "RAW+JPEG pair",
+        photo.unsynced and "• Marks not yet in XMP",
+    ]
+    return "\n".join(str(line) for line in lines if line)

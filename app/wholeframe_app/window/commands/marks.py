@@ -1,10 +1,9 @@
-"""Stars, flags, labels, stacks, and undoing them."""
+"""Stars, flags and labels."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from wholeframe.catalog.catalog import Changes
 from wholeframe.photos.marks import LABELS
 from wholeframe.wording import counted
 from wholeframe_app.window.commands.registry import command
@@ -48,58 +47,3 @@ _declare("Label", "No label", None, "label", None)
 @command("Photo", "Advance after each mark", checked=lambda window: window.library.settings.auto_advance)
 def auto_advance(window: MainWindow) -> None:
     window.library.change_settings(auto_advance=not window.library.settings.auto_advance)
-
-
-def _show_reversal(window: MainWindow, verb: str, title: str, changes: Changes) -> None:
-    space = window.space
-    space.show_edit(changes)
-    if len(changes) == 1 and (row := space.sheet.row_of.get(next(iter(changes)))) is not None:
-        space.reveal(row)
-    elsewhere = space.sheet.row_of.keys().isdisjoint(changes)
-    window.status.showMessage(f"{verb}: {title}{', in another album' * elsewhere}", 3000)
-
-
-@command("Edit", "Undo", "Ctrl+Z", needs_photos=False)
-def undo(window: MainWindow) -> None:
-    if (history := window.space.history).done:
-        _show_reversal(window, "Undone", history.done[-1].title, history.undo())
-
-
-@command("Edit", "Redo", "Ctrl+Shift+Z", "Ctrl+Y", needs_photos=False)
-def redo(window: MainWindow) -> None:
-    if (history := window.space.history).undone:
-        _show_reversal(window, "Redone", history.undone[-1].title, history.redo())
-
-
-@command("Edit", "Select all", "Ctrl+A", starts_group=True)
-def select_all(window: MainWindow) -> None:
-    """Select every photo on show. Of a closed stack, that is the one on top."""
-    if window.space.current is not None:
-        window.space.select(window.space.current, window.space.shown)
-
-
-@command("Edit", "Select one", "Ctrl+D")
-def select_one(window: MainWindow) -> None:
-    window.space.step(0)
-
-
-@command("Photo", "Open or close the stack", "S", starts_group=True)
-def toggle_stack(window: MainWindow) -> None:
-    window.space.toggle_stack()
-
-
-@command("Photo", "Merge into one stack", "Ctrl+G")
-def merge_stacks(window: MainWindow) -> None:
-    """Stack the selected photos together, with the rest of their stacks."""
-    space = window.space
-    rows = {member for row in space.selected_rows() for member in space.sheet.burst_rows(row)}
-    space.show_edit(space.history.restack("Merge stacks", [space.photos(sorted(rows))]))
-
-
-@command("Photo", "Split the stack here", "Ctrl+Shift+G")
-def split_stack(window: MainWindow) -> None:
-    """Start a new stack at the current photo, in order of capture."""
-    space = window.space
-    if space.current is not None and len(rows := space.sheet.burst_rows(space.current)) > 1:
-        at = max(1, rows.index(space.current))
-        space.show_edit(space.history.restack("Split stack", [space.photos(rows[:at]), space.photos(rows[at:])]))

@@ -12,8 +12,8 @@ from wholeframe.analysis.cards import Card
 from wholeframe.jobs.labelling import Gathered
 from wholeframe.progress import Step, TimeLeft
 from wholeframe.training.dataset import Request
+from wholeframe_app.window.parts.controls import column, label, named
 from wholeframe_app.window.tasks import Latest, Task
-from wholeframe_app.window.widgets import column, label, named
 from wholeframe_app.window.workspace import Workspace
 
 

@@ -7,10 +7,15 @@ from PySide6.QtWidgets import QWidget, QWizard
 from wholeframe.analysis.cards import Card
 from wholeframe.jobs import training
 from wholeframe_app.window.tasks import Task
-from wholeframe_app.window.wizard.labels import PairsPage, ReviewPage
-from wholeframe_app.window.wizard.outcome import NamePage, ResultsPage, TrainingPage
+from wholeframe_app.window.wizard.naming import NamePage
 from wholeframe_app.window.wizard.page import Draft
-from wholeframe_app.window.wizard.questions import SettingsPage, SourcePage, WhatPage
+from wholeframe_app.window.wizard.pairs import PairsPage
+from wholeframe_app.window.wizard.results import ResultsPage
+from wholeframe_app.window.wizard.review import ReviewPage
+from wholeframe_app.window.wizard.running import TrainingPage
+from wholeframe_app.window.wizard.settings import SettingsPage
+from wholeframe_app.window.wizard.source import SourcePage
+from wholeframe_app.window.wizard.what import WhatPage
 from wholeframe_app.window.workspace import Workspace
 
 

@@ -1,0 +1,82 @@
+"""Marks and copies out."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from wholeframe.jobs import syncing
+from wholeframe.wording import counted, first_few, listed
+from wholeframe_app.window.commands.application import open_folder
+from wholeframe_app.window.commands.registry import command
+from wholeframe_app.window.dialogs.message import message
+
+if TYPE_CHECKING:
+    from wholeframe_app.window.main_window import MainWindow
+
+
+def _sync(window: MainWindow, ids: list[int], rule: syncing.OnConflict) -> None:
+    editor = window.library.settings.editor
+
+    def report(result: syncing.Synced) -> None:
+        text = result.text(editor)
+        if result.crops_kept:
+            text += f" {len(result.crops_kept):,} already had a crop, which was kept."
+        if ignored := result.ignored_by_lightroom:
+            names = first_few([photo.name for photo in ignored])
+            text += f" Lightroom ignores sidecars beside JPEG, TIFF, PNG and DNG files, which affects {names}."
+            offer = [photo.id for photo in ignored]
+            window.banners.tell("sync", text, Export_copies_with_marks=lambda: _export(window, offer), OK=lambda: None)
+        else:
+            window.banners.tell("sync", text)
+        if result.failed:
+            text = (
+                f"{counted(len(result.failed), 'sidecar')} could not be written. {next(iter(result.failed.values()))}"
+            )
+            message(window, "Some marks are not in XMP", text, listed(result.failed))
+        if contested := list(result.conflicts):
+            message(
+                window,
+                "Marks differ",
+                f"Another program has changed the marks of {counted(len(contested), 'photo')}. Whose should stay?",
+                "\n".join(result.conflicts.values()),
+                Keep_mine=lambda: _sync(window, contested, syncing.OnConflict.MINE),
+                Take_theirs=lambda: _sync(window, contested, syncing.OnConflict.THEIRS),
+            )
+
+    task = window.run(lambda task: syncing.sync(window.library, ids, editor, task.progress, rule), report)
+    task.ended.connect(window.keeper.reload)
+
+
+@command("File", "Write marks to sidecars", "Ctrl+S", starts_group=True)
+def sync(window: MainWindow) -> None:
+    """For the editor chosen in Preferences."""
+    _sync(window, [photo.id for photo in window.space.sheet.photos], syncing.OnConflict.ASK)
+
+
+def _export(window: MainWindow, embedded_ids: list[int] | None = None) -> None:
+    from wholeframe.jobs import exporting
+    from wholeframe_app.window.dialogs.export import ExportDialog, RowChooser
+
+    def start(choose_rows: RowChooser, options: exporting.ExportOptions) -> None:
+        def report(result: exporting.Exported) -> None:
+            window.banners.tell(
+                "export", result.text, Show_the_folder=lambda: open_folder(options.folder), OK=lambda: None
+            )
+            if result.failed:
+                message(
+                    window,
+                    "Export",
+                    f"{counted(len(result.failed), 'photo')} could not be exported.",
+                    listed(result.failed),
+                )
+
+        window.run(lambda task: exporting.export(window.library, sheet, choose_rows(), options, task.progress), report)
+
+    sheet = window.space.sheet
+    ExportDialog(window, window.space, window.memory, start, embedded_ids).open()
+
+
+@command("File", "Export…", "Ctrl+E")
+def export(window: MainWindow) -> None:
+    """Copy photos to a folder."""
+    _export(window)

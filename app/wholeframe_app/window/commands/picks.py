@@ -1,0 +1,74 @@
+"""Suggested picks. They are no marks until they are accepted."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QInputDialog
+
+from wholeframe.culling.selection import parse_amount
+from wholeframe.errors import WrongCall
+from wholeframe.library.browsing import in_order
+from wholeframe.wording import counted
+from wholeframe_app.window.commands.registry import command
+from wholeframe_app.window.dialogs.message import message
+
+if TYPE_CHECKING:
+    from wholeframe_app.window.main_window import MainWindow
+
+
+def _review(window: MainWindow, ids: list[int]) -> None:
+    sheet = window.space.sheet
+    picked = sum(sheet.photos[sheet.row_of[photo_id]].flag == "pick" for photo_id in ids)
+    yours = f", with your own {picked:,}" if picked else ""
+    early = f" {counted(sheet.waiting, 'photo is', 'photos are')} not scored yet." if sheet.waiting else ""
+    advice = "Delete leaves one out; Ctrl+Enter flags the rest as picks."
+    text = f"{counted(len(ids), 'suggested pick')}{yours}.{early} {advice}"
+    window.show_only(ids, text, suggested=True, Accept_as_picks=lambda: accept_picks(window))
+
+
+@command("Cull", "Suggest picks…", "B")
+def suggest_picks(window: MainWindow) -> None:
+    """A varied best N, from every burst and every part of the shoot."""
+
+    def suggest(text: str) -> None:
+        sheet = window.space.sheet
+        try:
+            count = parse_amount(text, len(sheet))
+        except WrongCall as error:
+            return message(window, "Suggest picks", str(error))
+        if not window.keeper.job.running:
+            sheet.regroup()
+        window.run(
+            lambda task: in_order(sheet, sheet.best(count), "taken"),
+            lambda rows: _review(window, [sheet.photos[row].id for row in rows]),
+        )
+
+    dialog = QInputDialog(window)
+    dialog.setWindowTitle("Suggest picks")
+    dialog.setLabelText("How many? Give a count, such as 200, or a share.")
+    dialog.setTextValue("10%")
+    dialog.textValueSelected.connect(suggest)
+    dialog.open()
+
+
+@command("Cull", "Accept the suggested picks", "Ctrl+Return", "Ctrl+Enter")
+def accept_picks(window: MainWindow) -> None:
+    space = window.space
+    if window.suggesting:
+        changes = space.history.accept_picks(space.photos(space.shown.tolist()))
+        space.show_edit(changes)
+        window.show_only(None)
+        window.status.showMessage(f"Flagged {counted(len(changes), 'pick')}. Ctrl+Z undoes it.", 6000)
+
+
+@command("Cull", "Leave out of the suggestions", "Del", "Backspace")
+def leave_out(window: MainWindow) -> None:
+    """Nothing is ever deleted."""
+    space = window.space
+    if window.suggesting:
+        dropped, position = {photo.id for photo in space.photos(space.selected_rows())}, space.position
+        mode = window.mode
+        _review(window, [photo_id for photo_id in space.view.only or [] if photo_id not in dropped])
+        space.step(position)
+        window.enter(mode)

@@ -1,0 +1,42 @@
+"""Finding photos by words or by likeness."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from wholeframe.jobs.searching import embed, nearest
+from wholeframe_app.window.commands.registry import command
+
+if TYPE_CHECKING:
+    from wholeframe_app.window.main_window import MainWindow
+
+
+def _show_nearest(window: MainWindow, embedding: np.ndarray, text: str) -> None:
+    sheet = window.space.sheet
+    window.show_only([sheet.photos[row].id for row in nearest(sheet, embedding)[0]], text)
+
+
+def search(window: MainWindow) -> None:
+    words = window.toolbar.search.text().strip()
+    window.enter("grid")
+    if not words:
+        return window.show_only(None)
+    window.run(
+        lambda task: embed(window.library, words, task.progress),
+        lambda embedding: _show_nearest(window, embedding, f"Best matches for “{words}” first."),
+    )
+
+
+@command("Cull", "Search…", "Ctrl+F", starts_group=True)
+def start_search(window: MainWindow) -> None:
+    window.toolbar.search.setFocus()
+    window.toolbar.search.selectAll()
+
+
+@command("Cull", "More like this", "M")
+def more_like_this(window: MainWindow) -> None:
+    space = window.space
+    if space.current is not None and space.photo and space.photo.analysed:
+        _show_nearest(window, space.sheet.embeddings[space.current], f"Most like {space.photo.name} first.")

@@ -1,0 +1,1 @@
+"""Every dialog but the training wizard."""

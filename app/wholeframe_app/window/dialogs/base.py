@@ -1,0 +1,27 @@
+"""What the dialogs share."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPushButton, QWidget
+
+from wholeframe_app.window.parts.controls import column
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+
+class FormDialog(Dialog):
+    def __init__(self, parent: QWidget, title: str, verb: str = "OK") -> None:
+        super().__init__(parent, title)
+        self.setMinimumWidth(500)
+        self.form, buttons = (QFormLayout(verticalSpacing=9), QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel))
+        self.ok = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.setLayout(column(self.form, buttons, margin=16))
+        for one in buttons.findChildren(QPushButton):
+            one.setAutoDefault(False)
+        self.ok.setDefault(True)

@@ -1,0 +1,97 @@
+"""Which photos to export, where, and in what form."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+
+from wholeframe.jobs.exporting import ExportOptions
+from wholeframe.library.browsing import in_order, matching_rows, ordered_rows
+from wholeframe.wording import counted
+from wholeframe_app.window.dialogs.base import FormDialog
+from wholeframe_app.window.parts.controls import choice_of, label, named, row
+from wholeframe_app.window.parts.path_field import PathField
+from wholeframe_app.window.workspace import Workspace
+
+RowChooser = Callable[[], list[int]]
+FORMS = {
+    "originals": ("Originals", "Exact copies, with their pairs and sidecars."),
+    "embedded": ("Full-size copies with marks", "Not recompressed. The marks go inside, or in a sidecar for RAW."),
+    "jpeg": ("Resized JPEGs", "In sRGB, with marks and EXIF inside."),
+}
+
+
+class ExportDialog(FormDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        space: Workspace,
+        memory: QSettings,
+        start: Callable[[RowChooser, ExportOptions], None],
+        embedded_ids: list[int] | None = None,
+    ) -> None:
+        super().__init__(parent, "Export", "Export")
+        self._sheet, self._memory, self._start = space.sheet, memory, start
+        sheet = self._sheet
+        self._sets = {
+            "Picks": np.flatnonzero(sheet["flag"] > 0).tolist(),
+            "The selection": space.selected_rows(),
+            "All that pass the filter": matching_rows(sheet, space.view, ordered_rows(sheet, space.view)).tolist(),
+        }
+        first = "The selection" if len(self._sets["The selection"]) > 1 else "Picks" if self._sets["Picks"] else "top"
+        if embedded_ids:
+            first = "Those Lightroom would miss"
+            self._sets[first] = [sheet.row_of[photo_id] for photo_id in embedded_ids if photo_id in sheet.row_of]
+        options = {"top": "The highest scores", "best": "The best, varied"}
+        options |= {name: f"{name} ({len(rows):,})" for name, rows in self._sets.items() if rows}
+        self.which = choice_of("Photos to export", options, first)
+        self.count = named(QSpinBox(minimum=1, maximum=len(sheet), value=max(1, len(sheet) // 10)), "How many")
+        self.folder = PathField("Export to the folder")
+        self.folder.edit.setText(str(memory.value("export_folder", "")))
+        self.kind = choice_of(
+            "Form", {key: form[0] for key, form in FORMS.items()}, "embedded" if embedded_ids else None
+        )
+        self.side = named(QSpinBox(minimum=16, maximum=65_000, value=2048, suffix=" px on the long side"), "Long side")
+        self.crop, self.location = QCheckBox("Apply accepted crops"), QCheckBox("Keep the location")
+        self.crop.setChecked(True)
+        self.prefix = QCheckBox("Start each name with its rank")
+        self.csv, self.html = QCheckBox("Add a CSV of the scores"), QCheckBox("Add an HTML contact sheet")
+        self._about, self._warning = label(style="faint", wrap=True), label(style="warning", wrap=True)
+        self.form.addRow("Photos", row(self.which, self.count))
+        self.form.addRow("To", self.folder)
+        self.form.addRow("As", row(self.kind, self.side))
+        for part in (self._about, row(self.crop, self.location), self.prefix, self.csv, self.html, self._warning):
+            self.form.addRow("", part)
+        for changed in (self.which.currentIndexChanged, self.kind.currentIndexChanged, self.folder.edit.textChanged):
+            changed.connect(self._refresh)
+        self._refresh()
+        self.folder.edit.setFocus()
+
+    def _refresh(self) -> None:
+        ranked, kind, sheet = (self.which.currentData() in ("top", "best"), self.kind.currentData(), self._sheet)
+        self.count.setEnabled(ranked)
+        for widget in (self.side, self.crop, self.location):
+            widget.setEnabled(kind == "jpeg")
+        self._about.setText(f"{FORMS[kind][1]} Nothing is overwritten.")
+        warnings = []
+        if ranked and (waiting := sheet.waiting):
+            warnings.append(f"{counted(waiting, 'photo is', 'photos are')} not scored yet, and will be left out.")
+        if kind == "originals" and sheet["unsynced"].any():
+            warnings.append("Some marks are not yet in sidecars. To take them along, choose copies with marks.")
+        self._warning.setText(" ".join(warnings))
+        self.ok.setEnabled(bool(self.folder.path))
+
+    def accept(self) -> None:
+        sheet, which, count, kind = (self._sheet, self.which.currentData(), self.count.value(), self.kind.currentData())
+        fixed = self._sets.get(which)
+
+        def rows() -> list[int]:
+            return in_order(sheet, fixed or (sheet.top if which == "top" else sheet.best)(count))
+
+        switches = (box.isChecked() for box in (self.crop, self.location, self.prefix, self.csv, self.html))
+        side = self.side.value() if kind == "jpeg" else None
+        self._memory.setValue("export_folder", self.folder.path)
+        self._start(rows, ExportOptions(Path(self.folder.path), kind == "embedded", side, *switches))
+        super().accept()

@@ -1,0 +1,85 @@
+"""Lists, switches, exports, imports and removes models."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QListWidget, QWidget
+
+from wholeframe.analysis.cards import SHIPPED, Card
+from wholeframe.library.library import Library
+from wholeframe.nets.presets import PRESETS
+from wholeframe_app.window.dialogs.base import Dialog
+from wholeframe_app.window.dialogs.message import message
+from wholeframe_app.window.parts.controls import STRETCH, button, column, label, named, row
+from wholeframe_app.window.tasks import Task
+
+
+class ModelsDialog(Dialog):
+    def __init__(self, parent: QWidget, library: Library, use_model: Callable[[Card], None]) -> None:
+        super().__init__(parent, "Models")
+        self._window, self._library, self._use_model = parent, library, use_model
+        self.list, self.about = named(QListWidget(), "Models"), label(style="faint", wrap=True)
+        self.about.setMinimumHeight(54)
+        self.use_button = button("Rank with this", self._use, "primary")
+        self._own_only = [button("Export…", self._export), button("Remove…", self._remove)]
+        buttons = row(
+            self.use_button, *self._own_only, button("Import…", self._import), STRETCH, button("Close", self.close)
+        )
+        self.setLayout(column(self.list, self.about, buttons, margin=16))
+        self.resize(560, 360)
+        self.list.currentRowChanged.connect(self._describe)
+        self._refill()
+
+    @property
+    def card(self) -> Card:
+        return self._cards[self.list.currentRow()]
+
+    def _refill(self) -> None:
+        self._cards, active = self._library.models.all(), self._library.card.id
+        self.list.clear()
+        self.list.addItems([card.name + "   (in use)" * (card.id == active) for card in self._cards])
+        self.list.setCurrentRow(next((n for n, card in enumerate(self._cards) if card.id == active), 0))
+
+    def _describe(self) -> None:
+        card = self.card
+        for own in self._own_only:
+            own.setEnabled(card != SHIPPED)
+        if card == SHIPPED:
+            return self.about.setText("The model that comes with Wholeframe. Switching models leaves your marks alone.")
+        made = f"{PRESETS[card.preset].title}, from {card.labels:,} labels on {card.created[:10]}."
+        self.about.setText(f"{made} {card.metrics.get('conclusion', '')}")
+
+    def _use(self) -> None:
+        self._use_model(self.card)
+        self._refill()
+
+    def _run(self, work: Callable[[Task], object]) -> None:
+        task = Task(self._window, work)
+        task.failed.connect(lambda text: message(self._window, "Models", text))
+        task.ended.connect(self._refill)
+
+    def export_to(self, parent: Path) -> None:
+        card = self.card
+        name = "".join(letter if letter.isalnum() else "-" for letter in card.name)
+        self._run(lambda task: self._library.models.export(card, parent / f"{name}-model"))
+
+    def import_from(self, folder: Path) -> None:
+        self._run(lambda task: self._library.import_model(folder))
+
+    def _export(self) -> None:
+        if parent := QFileDialog.getExistingDirectory(self, "Make the model's folder in"):
+            self.export_to(Path(parent))
+
+    def _import(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, "The folder of an exported model"):
+            self.import_from(Path(folder))
+
+    def _remove(self) -> None:
+        card = self.card
+
+        def remove() -> None:
+            if card.id == self._library.card.id:
+                self._use_model(SHIPPED)
+            self._run(lambda task: self._library.remove_model(card))
+
+        message(self, "Remove the model", f"Delete “{card.name}”? This cannot be undone.", Delete=remove)

@@ -1,0 +1,43 @@
+"""The preferences."""
+
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
+
+from wholeframe.library.library import Library
+from wholeframe.photos.editors import EDITORS
+from wholeframe_app.window.dialogs.base import FormDialog
+from wholeframe_app.window.parts.controls import choice_of, named
+from wholeframe_app.window.parts.path_field import PathField
+
+
+class PreferencesDialog(FormDialog):
+    def __init__(self, parent: QWidget, library: Library) -> None:
+        super().__init__(parent, "Preferences")
+        self._library, settings = library, library.settings
+        self.device = choice_of(
+            "Device", {True: "The GPU, where there is one", False: "The CPU only"}, settings.use_gpu
+        )
+        self.editor = choice_of("Editor", {key: editor.title for key, editor in EDITORS.items()}, settings.editor)
+        self.cache_size = named(
+            QSpinBox(minimum=50, maximum=10**6, singleStep=500, suffix=" MB"), "Thumbnail cache size"
+        )
+        self.cache_size.setValue(settings.cache_megabytes)
+        self.cache_folder = PathField("Thumbnail cache folder")
+        self.cache_folder.edit.setText(settings.cache_folder)
+        self.cache_folder.edit.setPlaceholderText("Beside the catalog")
+        self.auto_advance = QCheckBox("Go to the next photo after each mark")
+        self.auto_advance.setChecked(settings.auto_advance)
+        self.form.addRow("Score with", self.device)
+        self.form.addRow("Write sidecars for", self.editor)
+        self.form.addRow("Thumbnail cache", self.cache_size)
+        self.form.addRow("Keep thumbnails in", self.cache_folder)
+        self.form.addRow("", self.auto_advance)
+
+    def accept(self) -> None:
+        self._library.change_settings(
+            use_gpu=self.device.currentData(),
+            editor=self.editor.currentData(),
+            cache_megabytes=self.cache_size.value(),
+            cache_folder=self.cache_folder.path,
+            auto_advance=self.auto_advance.isChecked(),
+        )
+        super().accept()

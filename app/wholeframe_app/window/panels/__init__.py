@@ -1,0 +1,1 @@
+"""What surrounds the photos: bars, banners and side panels."""

@@ -1,0 +1,65 @@
+"""The side panel: what is known about the current photo, plain words first."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea
+
+from wholeframe.library.explaining import exif_text, findings
+from wholeframe.signals import SCENES
+from wholeframe_app.window.panels.face_strip import FaceStrip
+from wholeframe_app.window.panels.histogram import Histogram
+from wholeframe_app.window.parts.bars import Bars, subnet_values
+from wholeframe_app.window.parts.controls import STRETCH, column, holding, label, named
+from wholeframe_app.window.workspace import Workspace
+
+
+class Panel(QScrollArea):
+    def __init__(self, space: Workspace) -> None:
+        super().__init__()
+        self._space = space
+        self._shown: tuple | None = None
+        self.name, self.score, self.findings = (
+            label(wrap=True),
+            label(style="title"),
+            label(style="strong", wrap=True),
+        )
+        self.histogram, self.faces = named(Histogram(), "Histogram"), FaceStrip(space.images.workers)
+        self.histogram.setFixedHeight(64)
+        self.measures, self.subnets, self.scenes = (Bars("Measures"), Bars("Sub-network scores"), Bars("Scenes"))
+        self.subnets.setToolTip("Each sub-network judges the whole frame through a grid of this size")
+        self.exif = label(style="faint", wrap=True)
+        scores = column(self.measures, label("COMPOSITION, FINE TO COARSE", "heading"), self.subnets)
+        scores.addLayout(column(label("SCENE", "heading"), self.scenes))
+        self._scores = holding(scores)
+        top = self.histogram, self.name, self.score, self.findings, self.faces, self._scores
+        self._body = body = holding(column(*top, label("PHOTO", "heading"), self.exif, STRETCH, margin=10), "side")
+        body.setFixedWidth(247)  # a long name must not widen it
+        self.setWidget(body)
+        self.setWidgetResizable(True)
+        self.setFixedWidth(258)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAccessibleName("Details of the current photo")
+        space.moved.connect(self._refresh)
+        space.updated.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        space, photo = self._space, self._space.photo
+        self._body.setVisible(photo is not None)
+        if photo is None or space.current is None or self._shown == (photo, id(space.sheet.grouping)):
+            return
+        self._shown = photo, id(space.sheet.grouping)
+        self.name.setText(self.fontMetrics().elidedText(photo.name, Qt.TextElideMode.ElideMiddle, 225))
+        self.score.setText(
+            "Not scored" + " yet" * photo.readable if photo.score is None else f"Score {photo.score:.0f}"
+        )
+        self.findings.setText("\n".join(findings(space.sheet, space.current)))
+        self.findings.setVisible(bool(self.findings.text()))
+        self._scores.setVisible(photo.score is not None)
+        verdict = photo.verdict
+        measures = {"Aesthetics": verdict.aesthetic, "Quality": verdict.quality, "Sharpness": photo.sharpness}
+        self.measures.show_values({name: value for name, value in measures.items() if value is not None})
+        self.subnets.show_values(subnet_values(verdict.subnets))
+        self.scenes.show_values(dict(zip(map(str.title, SCENES), verdict.scenes, strict=False)))
+        self.exif.setText(exif_text(photo))
+        self.faces.show_faces_of(photo)

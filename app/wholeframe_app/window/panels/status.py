@@ -1,0 +1,66 @@
+"""The status bar: counts, running jobs and the model in use."""
+
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+
+from wholeframe.progress import Step, TimeLeft
+from wholeframe_app.window.parts.controls import button, holding, label, named, row
+from wholeframe_app.window.tasks import Task
+from wholeframe_app.window.workspace import Workspace
+
+
+class Activity(QWidget):
+    def __init__(self, task: Task, pausable: bool) -> None:
+        super().__init__()
+        self._task, self._time_left, self.paused = task, TimeLeft(), False
+        self.text, self.bar = label(), named(QProgressBar(textVisible=False), "Progress")
+        self.bar.setFixedWidth(130)
+        self.button = button("Pause", self.toggle_pause) if pausable else button("Cancel", task.cancel)
+        self.setLayout(row(self.text, self.bar, self.button))
+        self.hide()
+        task.stepped.connect(self._show)
+        task.ended.connect(self.deleteLater)
+
+    def _show(self, step: Step) -> None:
+        if not self.paused:
+            self.text.setText(self._time_left.describe(step))
+        self.bar.setRange(0, step.total)
+        self.bar.setValue(step.done)
+        self.show()
+
+    def toggle_pause(self) -> None:
+        self.paused, self._time_left = not self.paused, TimeLeft()
+        self._task.progress.pause(self.paused)
+        self.button.setText("Resume" if self.paused else "Pause")
+        self.text.setText("Paused" if self.paused else "Resuming…")
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, space: Workspace) -> None:
+        super().__init__()
+        self._space, self.counts, self.device = space, label(style="faint"), label(style="faint")
+        self._activities = row()
+        self.setSizeGripEnabled(False)
+        self.setContentsMargins(8, 0, 8, 0)
+        self.setMinimumHeight(28)
+        self.counts.setMinimumWidth(1)
+        self.addWidget(self.counts, 1)
+        self.addPermanentWidget(holding(self._activities))
+        self.addPermanentWidget(self.device)
+        for changed in (space.moved, space.updated):
+            changed.connect(self.refresh)
+
+    def follow(self, task: Task, pausable: bool = False) -> None:
+        self._activities.addWidget(Activity(task, pausable))
+
+    def refresh(self) -> None:
+        space, sheet, library = self._space, self._space.sheet, self._space.library
+        counts = {
+            "photo" if len(sheet) == 1 else "photos": len(sheet),
+            "shown": len(space.shown) * (len(space.shown) != len(sheet)),
+            "selected": (selected := space.selected.sum()) * (selected > 1),
+            "picked": (sheet["flag"] > 0).sum(),
+            "rejected": (sheet["flag"] < 0).sum(),
+            "not yet in XMP": int(sheet["unsynced"].sum()),
+        }
+        self.counts.setText("  ·  ".join(f"{count:,} {words}" for words, count in counts.items() if count))
+        self.device.setText("  ·  ".join(filter(None, [f"  Model: {library.card.name[:24]}", library.device_name])))

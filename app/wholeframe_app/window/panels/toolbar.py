@@ -1,0 +1,79 @@
+"""Views, sorting, filters, search and thumbnail size."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QSizePolicy, QSlider, QToolBar, QToolButton, QWidget
+
+from wholeframe.library.browsing import SORTS, filters, passing
+from wholeframe_app.window.parts.controls import named
+from wholeframe_app.window.workspace import Workspace
+
+
+class Toolbar(QToolBar):
+    def __init__(self, space: Workspace, modes: list[QAction], finishers: list[QAction]) -> None:
+        super().__init__("Tools", movable=False)
+        self._space = space
+        self.toggleViewAction().setVisible(False)
+        self.sort = named(QComboBox(), "Sort by")
+        self.sort.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for field, (title, _, _) in SORTS.items():
+            self.sort.addItem(f"By {title.lower()}", field)
+        self.sort.activated.connect(lambda: space.sort(sort=self.sort.currentData(), reverse=False))
+        self.filter = named(QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup), "Filter")
+        self.filter_menu = QMenu("F&ilter", self)
+        self.filter_menu.aboutToShow.connect(self._fill_filters)
+        self.filter.setMenu(self.filter_menu)
+        self.search = named(QLineEdit(placeholderText="Search: bride laughing", clearButtonEnabled=True), "Search")
+        self.search.setFixedWidth(180)
+        self.size_slider = named(QSlider(Qt.Orientation.Horizontal), "Thumbnail size")
+        self.size_slider.setRange(130, 480)
+        self.size_slider.setFixedWidth(80)
+        self.size_slider.setToolTip("Thumbnail size")
+        self.size_slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+        self.addActions(modes)
+        for widget in (self._spring(), self.sort, self.filter, self.search, self.size_slider, self._spring()):
+            self.addWidget(widget)
+        self.addActions(finishers)
+        space.arranged.connect(self._refresh)
+        self._refresh()
+
+    def _spring(self) -> QWidget:
+        spring = QWidget()
+        spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        return spring
+
+    def _refresh(self) -> None:
+        view = self._space.view
+        self.sort.setCurrentIndex(self.sort.findData(view.sort))
+        names = [name.replace("&", "&&") for name in view.chosen.values()]
+        more = f" +{len(names) - 1}" if len(names) > 1 else ""
+        self.filter.setText(f"Only: {names[0][:16]}{more} ▾" if names else "Filter ▾")
+
+    def _choose(self, group: str, name: str | None) -> Callable[[], None]:
+        def choose() -> None:
+            others = {key: value for key, value in self._space.view.chosen.items() if key != group}
+            self._space.sort(chosen=others | ({group: name} if name else {}))
+
+        return choose
+
+    def _fill_filters(self) -> None:
+        space, chosen = self._space, self._space.view.chosen
+        self.filter_menu.clear()
+        for stale in self.filter_menu.findChildren(QMenu):
+            stale.deleteLater()
+        self.filter_menu.addAction("Show all photos", lambda: space.sort(chosen={})).setEnabled(bool(chosen))
+        self.filter_menu.addSeparator()
+        for group, tests in filters(space.sheet).items():
+            menu = self.filter_menu.addMenu(
+                f"{group}: {chosen[group].replace('&', '&&')}" if group in chosen else group
+            )
+            # Each count is what choosing it would leave, given the other groups' choices.
+            others = passing(space.sheet, {key: value for key, value in chosen.items() if key != group})
+            counts = {None: others.sum()} | {name: (test(space.sheet) & others).sum() for name, test in tests.items()}
+            for name, count in counts.items():
+                action = menu.addAction(f"{(name or 'Any').replace('&', '&&')}\t{count:,}", self._choose(group, name))
+                action.setCheckable(True)
+                action.setChecked(chosen.get(group) == name)

@@ -1,0 +1,70 @@
+"""Short ways to make controls and lay them out. Labels made here never take text for markup."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
+
+W = TypeVar("W", bound=QWidget)
+Part = QWidget | QLayout | None  # None stretches
+STRETCH = None
+
+
+def label(text: str = "", style: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    made.setObjectName(style)
+    return made
+
+
+def button(text: str, pressed: Callable[[], object], style: str = "") -> QPushButton:
+    made = QPushButton(text)
+    made.setObjectName(style)
+    made.setAutoDefault(False)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the photos
+    made.clicked.connect(lambda: pressed())
+    return made
+
+
+def named(widget: W, name: str) -> W:
+    widget.setAccessibleName(name)
+    return widget
+
+
+def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def row(*parts: Part, margin: int = 0) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin)
+
+
+def column(*parts: Part, margin: int = 0) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin)
+
+
+def holding(layout: QLayout, style: str = "") -> QWidget:
+    made = QWidget()
+    made.setObjectName(style)
+    made.setLayout(layout)
+    return made
+
+
+def choice_of(name: str, options: dict, chosen: object = None) -> QComboBox:
+    """`options` holds a title for each value."""
+    box = named(QComboBox(), name)
+    for value, title in options.items():
+        box.addItem(title, value)
+    box.setCurrentIndex(max(0, box.findData(chosen)))
+    return box

@@ -1,0 +1,1 @@
+"""The ways of looking at photos, which fill the middle of the window."""

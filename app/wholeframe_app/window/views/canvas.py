@@ -1,0 +1,165 @@
+"""One photo, fitted or at true 100%."""
+
+import math
+from dataclasses import dataclass
+
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from wholeframe.analysis.parcels import PictureRequest
+from wholeframe.catalog.records import Photo
+from wholeframe.geometry import WHOLE, Box
+from wholeframe.photos.formats import FULL_SIZE_FROM
+from wholeframe_app.window import theme
+from wholeframe_app.window.images import Loaded
+from wholeframe_app.window.parts.chips import Chip, mark_chips, paint_chips, warning_chips
+from wholeframe_app.window.parts.painting import box_rect, dim_outside, draw_picture, fitted_rect, smooth_painter
+from wholeframe_app.window.workspace import Workspace
+
+STEP = 256  # requests are rounded to this many pixels, so that small moves reuse a picture
+
+
+@dataclass
+class Look:
+    """Shared by all canvases, so that they zoom and pan in step and hold their place from frame to frame."""
+
+    zoomed: bool = False
+    centre: tuple[float, float] = (0.5, 0.5)
+    clipping: bool = False
+    peaking: bool = False
+
+
+def fitted_request(photo: Photo, widget: QWidget, look: Look) -> PictureRequest:
+    fit = fitted_rect(QSize(photo.width or 3, photo.height or 2), QRectF(widget.rect()))
+    side = math.ceil(max(fit.width(), fit.height(), 1) * widget.devicePixelRatioF() / STEP) * STEP
+    return PictureRequest(side, WHOLE, look.clipping, look.peaking)
+
+
+class Canvas(QWidget):
+    pressed = Signal()
+    looked = Signal()  # the shared look changed
+
+    def __init__(self, space: Workspace, look: Look) -> None:
+        super().__init__()
+        self._space, self._look = space, look
+        self.photo_id: int | None = None
+        self.among_others = False
+        self._detail: tuple[PictureRequest, Loaded] | None = None  # the last part fetched at 100%
+        self._grip: QPointF | None = None
+        self._dragged = False
+        self.setAccessibleName("Photo")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    @property
+    def photo(self) -> Photo | None:
+        sheet = self._space.sheet
+        return sheet.photos[sheet.row_of[self.photo_id]] if self.photo_id in sheet.row_of else None
+
+    def show_photo(self, photo_id: int | None) -> None:
+        if photo_id != self.photo_id:
+            self.photo_id, self._detail = photo_id, None
+        self.update()
+
+    def _pixels(self, photo: Photo) -> tuple[int, int]:
+        picture = self._detail[1].picture if self._detail and photo.id == self.photo_id else None
+        return picture.decoded_size if picture else (photo.width or 3000, photo.height or 2000)
+
+    def _frame(self, photo: Photo) -> QRectF:
+        """Where the whole photo lies, on screen or beyond it."""
+        size, area, ratio = self._pixels(photo), QRectF(self.rect()), self.devicePixelRatioF()
+        if not self._look.zoomed:
+            return fitted_rect(QSize(*size), area - QMarginsF(6, 6, 6, 6))
+        corner = []
+        for pixels, room, centre in zip(
+            size, (area.width() * ratio, area.height() * ratio), self._look.centre, strict=True
+        ):
+            start = (room - pixels) / 2 if pixels <= room else min(0, max(room - pixels, room / 2 - centre * pixels))
+            corner.append(round(start) / ratio)
+        return QRectF(corner[0], corner[1], size[0] / ratio, size[1] / ratio)
+
+    def requests(self, photo: Photo) -> list[PictureRequest]:
+        """The fitted picture, and at 100% the part on screen."""
+        whole = fitted_request(photo, self, self._look)
+        if not self._look.zoomed:
+            return [whole]
+        frame, (width, height) = self._frame(photo), self._pixels(photo)
+        seen = QRectF(self.rect()).translated(-frame.topLeft())
+        scale = self.devicePixelRatioF() / STEP
+        left, top = (math.floor(side * scale - 0.3) * STEP for side in (seen.left(), seen.top()))
+        right, bottom = (math.ceil(side * scale + 0.3) * STEP for side in (seen.right(), seen.bottom()))
+        box = Box(left / width, top / height, right / width, bottom / height).within(WHOLE)
+        return [whole, whole._replace(long_side=None, box=box)]
+
+    def _paint_detail(self, painter: QPainter, photo: Photo) -> str:
+        request = self.requests(photo)[-1]
+        loaded = self._space.images.picture(photo, request)
+        if loaded and loaded.image:
+            resized = not loaded.picture or loaded.picture.decoded_size != self._pixels(photo)
+            self._detail = request, loaded
+            if resized:  # a developed RAW is seldom quite the size that its header gave
+                self.looked.emit()
+        if self._detail and (image := self._detail[1].image):
+            left, top, _, _ = self._detail[0].box.pixels(*self._pixels(photo))
+            ratio, corner = self.devicePixelRatioF(), self._frame(photo).topLeft()
+            painter.drawImage(QRectF(corner + QPointF(left, top) / ratio, image.size().toSizeF() / ratio), image)
+        if not (loaded and loaded.picture):
+            return "Enlarged preview" + ("" if loaded else ", loading 100%…")
+        return (
+            "100%"
+            if loaded.picture.true_scale > FULL_SIZE_FROM
+            else f"Embedded preview, {loaded.picture.true_scale:.0%} of sensor size"
+        )
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        photo, images = self.photo, self._space.images
+        with smooth_painter(self) as painter:
+            painter.fillRect(self.rect(), theme.BACKDROP)
+            if photo is None:
+                return
+            frame, request = self._frame(photo), self.requests(photo)[0]
+            shown, whole = images.best_so_far(photo, request), images.picture(photo, request)
+            if shown and self._look.zoomed:
+                painter.drawImage(frame, shown)
+            elif shown:
+                draw_picture(painter, shown, fitted_rect(shown.size(), frame))
+            elif problem := photo.problem or (whole and whole.error):
+                painter.setPen(theme.WARNING)
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, f"⚠\n{problem}")
+            notes: list[Chip] = [(photo.name, theme.INK)]
+            notes += [] if photo.score is None else [(f"Score {photo.score:.0f}", theme.INK)]
+            if self._look.zoomed and not photo.error:
+                notes.append((self._paint_detail(painter, photo), theme.ACCENT))
+            elif photo.crop:
+                dim_outside(painter, frame, box_rect(photo.crop, frame))
+            paint_chips(painter, notes + warning_chips(photo), QPointF(10, 10), self.width() - 20)
+            paint_chips(painter, mark_chips(photo, False), QPointF(10, self.height() - 28), self.width())
+            if self.among_others and photo == self._space.photo:
+                painter.setPen(QPen(theme.INK, 4))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(self.rect())
+
+    def _fraction_at(self, photo: Photo, point: QPointF) -> tuple[float, float]:
+        frame = self._frame(photo)
+        return (point.x() - frame.left()) / frame.width(), (point.y() - frame.top()) / frame.height()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        # The click that chooses one of several photos does not also zoom.
+        self._grip, self._dragged = event.position(), self.photo != self._space.photo
+        self.pressed.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is not None and self.photo and self._look.zoomed:
+            moved = event.position() - self._grip
+            if self._dragged or moved.manhattanLength() > 3:
+                self._look.centre = self._fraction_at(self.photo, QRectF(self.rect()).center() - moved)
+                self._grip, self._dragged = event.position(), True
+                self.looked.emit()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._grip is not None and not self._dragged and self.photo and event.button() == Qt.MouseButton.LeftButton:
+            if not self._look.zoomed:
+                self._look.centre = self._fraction_at(self.photo, event.position())
+            self._look.zoomed = not self._look.zoomed
+            self.looked.emit()
+        self._grip = None

@@ -1,0 +1,93 @@
+"""The current photo beside its cropped, squashed and padded versions."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QSizePolicy, QWidget
+
+from wholeframe.analysis.comparison import ORIGINAL, TRANSFORMS, Version, summary
+from wholeframe.analysis.figures import comparison_sheet, png_bytes
+from wholeframe.catalog.records import Photo
+from wholeframe.files import write_new
+from wholeframe.jobs.composition import Study, fixed_input_models
+from wholeframe_app.window.parts.bars import Bars, subnet_values
+from wholeframe_app.window.parts.controls import STRETCH, button, column, label, row
+from wholeframe_app.window.parts.painting import from_pillow
+from wholeframe_app.window.parts.still import Still
+from wholeframe_app.window.views.study_view import StudyView
+from wholeframe_app.window.workspace import Workspace
+
+
+class VersionCard(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.still, self.bars = Still("Version of the photo", 150), Bars("Sub-network scores")
+        self.title, self.note, self.baselines = (
+            label(style="strong"),
+            label(wrap=True),
+            label(style="faint", wrap=True),
+        )
+        self.note.setMinimumHeight(36)
+        self.setLayout(layout := column(self.still, self.title, self.note, self.bars, self.baselines, margin=6))
+        layout.setStretch(0, 1)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def show_version(self, version: Version) -> None:
+        change = "" if version.name == ORIGINAL else f"  ({round(100 * version.change):+})"
+        self.still.show_image(from_pillow(version.image))
+        self.title.setText(f"{version.name.capitalize()}: {version.verdict.aesthetic:.0%}{change}")
+        self.note.setText(version.sentence)
+        self.bars.show_values(subnet_values(version.verdict.subnets))
+        self.baselines.setText("\n".join(f"{name}: {value:.0%}" for name, value in version.baselines.items()))
+
+
+class CompositionView(StudyView):
+    def __init__(self, space: Workspace) -> None:
+        super().__init__(space, "Composition comparison")
+        self.versions: list[Version] = []
+        self.cards = [VersionCard() for _ in range(len(TRANSFORMS) + 2)]
+        self.with_baselines = QCheckBox("Show my fixed-input baselines")
+        self.with_baselines.toggled.connect(self.follow)
+        self.save_button = button("Save as PNG…", self._ask_where)
+        note = label("Each figure is the model's P(high) for that version.", "faint")
+        top = row(column(self.sentence, note), self.with_baselines, self.save_button)
+        top.setStretch(0, 1)
+        self.setLayout(layout := column(top, row(*self.cards), STRETCH, margin=12))
+        layout.setStretch(1, 100)
+
+    def subject(self, photo: Photo) -> tuple:
+        return *super().subject(photo), photo.crop, self.with_baselines.isChecked()
+
+    def begin(self, photo: Photo | None) -> None:
+        library, baselines = self.space.library, self.with_baselines.isChecked()
+        self.with_baselines.setVisible(bool(fixed_input_models(library)))
+        self._show([])
+        if photo:
+            self.run(lambda task: Study(library, photo, task.progress).compare(task.progress, baselines), self._show)
+
+    def _show(self, versions: list[Version]) -> None:
+        self.versions = versions
+        self.save_button.setEnabled(bool(versions))
+        for index, card in enumerate(self.cards):
+            card.setVisible(index < len(versions))
+            if index < len(versions):
+                card.show_version(versions[index])
+        if versions:
+            self.sentence.setText(summary(versions))
+
+    def _ask_where(self) -> None:
+        if photo := self.space.photo:
+            start, keep = (
+                Path.home() / f"{Path(photo.path).stem}-comparison.png",
+                QFileDialog.Option.DontConfirmOverwrite,
+            )
+            if chosen := QFileDialog.getSaveFileName(
+                self, "Save the comparison", str(start), "PNG (*.png)", options=keep
+            )[0]:
+                self.save(Path(chosen).with_suffix(".png"))
+
+    def save(self, target: Path) -> None:
+        versions = self.versions
+        self.run(
+            lambda task: write_new(target, png_bytes(comparison_sheet(versions))),
+            lambda saved: self.sentence.setText(f"{summary(versions)} Saved as {saved.name}."),
+        )

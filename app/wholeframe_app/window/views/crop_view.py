@@ -1,0 +1,194 @@
+"""Crop suggestions for the current photo."""
+
+from functools import partial
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox
+
+from wholeframe.analysis.crops import SUGGESTIONS, Advice, Crop
+from wholeframe.analysis.windows import SHAPES, parse_shape
+from wholeframe.catalog.records import Photo
+from wholeframe.errors import WrongCall
+from wholeframe.geometry import Box
+from wholeframe.jobs.composition import Study
+from wholeframe_app.window.parts.controls import STRETCH, button, column, holding, label, named, row
+from wholeframe_app.window.parts.still import Still
+from wholeframe_app.window.tasks import Latest, Task
+from wholeframe_app.window.views.canvas import Look, fitted_request
+from wholeframe_app.window.views.crop_canvas import CropCanvas
+from wholeframe_app.window.views.study_view import StudyView
+from wholeframe_app.window.workspace import Workspace
+
+SEARCH = "Try every window (slow)"
+
+
+class CropView(StudyView):
+    def __init__(self, space: Workspace) -> None:
+        super().__init__(space, "Crop suggestions")
+        self.canvas, self._judging, self.shape_text = CropCanvas(), Latest(self), "free"
+        self.study: Study | None = None
+        self.shape = named(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Crop shape")
+        self.shape.addItems(SHAPES)
+        self.shape.setToolTip("Choose a shape, or type one such as 5:7")
+        self.choices = [button(f"Crop {number + 1}", partial(self.choose, number)) for number in range(SUGGESTIONS)]
+        self.whole, self.reading = label(style="faint", wrap=True), label(wrap=True)
+        self.map_switch = QCheckBox("Quality map")
+        self.map_switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.map_switch.setToolTip("Each window's score at its centre, with the worst crop beside the best")
+        self._best, self._worst = Still("Best crop", 84), Still("Worst crop", 84)
+        self._captions = label(style="faint"), label(style="faint")
+        self._extremes = holding(row(column(self._best, self._captions[0]), column(self._worst, self._captions[1])))
+        self.accept_button = button("Accept (Enter)", self.accept, "primary")
+        self.clear_button = button("Remove", self.clear)
+        self.search_button = button(SEARCH, self.search)
+        self.search_button.setToolTip("The paper's search: a window moved in 20 px steps, each scored as a photo")
+        side = column(
+            row(label("Shape"), self.shape), self.sentence, self.whole, *self.choices, self.reading, margin=10
+        )
+        side.addLayout(column(row(self.accept_button, self.clear_button), self.map_switch, self._extremes, STRETCH))
+        side.addWidget(self.search_button)
+        panel = holding(side, "side")
+        panel.setFixedWidth(296)
+        self.setLayout(layout := row(self.canvas, panel))
+        layout.setSpacing(0)
+
+        self.shape.activated.connect(self._reshape)
+        if edit := self.shape.lineEdit():
+            edit.returnPressed.connect(self._reshape)
+        self.map_switch.toggled.connect(self._redraw)
+        self.canvas.changed.connect(self._read_box)
+        self.canvas.released.connect(self._judge_box)
+        for changed in (space.updated, space.images.pictures.arrived, space.images.thumbnails.arrived):
+            changed.connect(self._redraw)
+
+    def begin(self, photo: Photo | None) -> None:
+        self.study = self.canvas.advice = None
+        self.canvas.box = photo.crop if photo else None
+        self._judging.cancel()
+        self.reading.clear()
+        self._redraw()
+        if photo:
+            self._suggest(photo, keep_box=photo.crop is not None)
+
+    def _suggest(self, photo: Photo, keep_box: bool) -> None:
+        shape, known = self.shape_text, self.study
+
+        def work(task: Task) -> Advice:
+            study = known or Study(self.space.library, photo, task.progress)
+            advice = study.suggest(shape)
+            task.post(self._show, study, advice, keep_box)
+            return study.confirm(advice)
+
+        self.run(work, lambda advice: self._show(self.study, advice, True))
+
+    def _show(self, study: Study | None, advice: Advice, keep_box: bool) -> None:
+        self.study, self.canvas.advice = study, advice
+        self.sentence.setText("Checking the best crops…" if advice.whole.aesthetic is None else advice.sentence)
+        self.canvas.box = self.canvas.box if keep_box else advice.crops[0].box
+        self._read_box()
+        self._redraw()
+
+    def _reshape(self) -> None:
+        try:
+            self.canvas.locked = parse_shape(self.shape.currentText(), 1) is not None
+        except WrongCall as error:
+            return self.sentence.setText(str(error))
+        self.shape_text = self.shape.currentText().strip().lower()
+        self.setFocus()
+        if self.space.photo and self.space.photo.readable:
+            self.canvas.box = None  # so that the Enter that ended the typing accepts nothing
+            self._suggest(self.space.photo, keep_box=False)
+
+    def search(self) -> None:
+        study, shape = self.study, self.shape_text
+        if self.search_button.text() == "Stop":
+            self.job.cancel()
+            self.sentence.setText(self.canvas.advice.sentence if self.canvas.advice else "")
+        elif study:
+            task = self.run(
+                lambda task: study.search(shape, task.progress), lambda found: self._show(study, found, False)
+            )
+            task.ended.connect(lambda: self.search_button.setText(SEARCH))
+            self.search_button.setText("Stop")
+
+    def _against_whole(self, crop: Crop) -> str:
+        advice = self.canvas.advice
+        assert advice is not None
+        gain = advice.gain(crop)
+        framing = f"framing {crop.score:.0f} ({round(crop.score) - round(advice.whole.score):+})"
+        return framing if gain is None else f"{framing}, aesthetics {round(100 * gain):+}"
+
+    def _read_box(self) -> None:
+        if self.study and self.canvas.advice and (box := self.canvas.box):
+            crop = next((crop for crop in self.canvas.advice.crops if crop.box == box), None)
+            self.reading.setText(f"This crop: {self._against_whole(crop or Crop(box, self.study.score(box)))}")
+
+    def _judge_box(self) -> None:
+        if (study := self.study) and (box := self.canvas.box):
+            crop = Crop(box, study.score(box))
+
+            def show(found: Crop) -> None:
+                if box == self.canvas.box:
+                    self.reading.setText(f"This crop: {self._against_whole(found)}")
+
+            self._judging.start(lambda task: study.judged([crop])[0], show)
+            self._redraw()
+
+    def choose(self, number: int) -> None:
+        if self.canvas.advice:
+            self.canvas.box = self.canvas.advice.crops[number % len(self.canvas.advice.crops)].box
+            self._read_box()
+            self._redraw()
+
+    def accept(self) -> None:
+        if self.space.current is not None and self.canvas.box:
+            self.space.mark("Crop", [self.space.current], crop=self.canvas.box)
+
+    def clear(self) -> None:
+        if self.space.current is not None:
+            self.space.mark("Remove crop", [self.space.current], crop=None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        boxes = [crop.box for crop in self.canvas.advice.crops] if self.canvas.advice else []
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            step = 1 if event.key() == Qt.Key.Key_Down else -1
+            self.choose(boxes.index(self.canvas.box) + step if self.canvas.box in boxes else 0)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.accept()
+        else:
+            event.ignore()
+
+    def _cut(self, still: Still, box: Box) -> None:
+        if image := self.canvas.image:
+            left, top, right, bottom = box.pixels(image.width(), image.height())
+            still.show_image(image.copy(QRect(left, top, right - left, bottom - top)))
+
+    def _redraw(self) -> None:
+        if not self.isVisible():
+            return
+        photo, images, canvas, advice = self.space.photo, self.space.images, self.canvas, self.canvas.advice
+        canvas.image, canvas.show_map = None, self.map_switch.isChecked()
+        if photo:
+            request = fitted_request(photo, canvas, Look())
+            images.want_pictures(self, [(photo, request)])
+            canvas.image = images.best_so_far(photo, request)
+        canvas.update()
+        crops = advice.crops if advice else []
+        for number, choice in enumerate(self.choices):
+            choice.setVisible(number < len(crops))
+            if number < len(crops):
+                choice.setText(f"{number + 1}: {self._against_whole(crops[number])}")
+        self.whole.setText(f"Against the whole frame, whose framing is {advice.whole.score:.0f}:" if advice else "")
+        accepted = bool(photo and photo.crop and photo.crop == canvas.box)
+        self.accept_button.setText("✓ Accepted" if accepted else "Accept (Enter)")
+        self.accept_button.setEnabled(bool(canvas.box) and not accepted)
+        self.clear_button.setEnabled(bool(photo and photo.crop))
+        self._extremes.setVisible(bool(advice) and canvas.show_map)
+        if advice and canvas.show_map:
+            shown = zip(
+                (self._best, self._worst), self._captions, ("Best", "Worst"), (crops[0], advice.worst), strict=True
+            )
+            for still, caption, word, crop in shown:
+                self._cut(still, crop.box)
+                caption.setText(f"{word}: {crop.score:.0f}")

@@ -1,0 +1,149 @@
+"""What the grid and the filmstrip share: painting, selecting and dragging. Their cost is what is on screen."""
+
+from PySide6.QtCore import QMimeData, QPoint, QRectF, Qt, QUrl, Signal
+from PySide6.QtGui import QContextMenuEvent, QDrag, QMouseEvent, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
+
+from wholeframe_app.window import theme
+from wholeframe_app.window.parts.painting import smooth_painter
+from wholeframe_app.window.views.tile import paint_tile
+from wholeframe_app.window.workspace import Workspace
+
+SHIFT = Qt.KeyboardModifier.ShiftModifier
+
+
+class Tiles(QAbstractScrollArea):
+    activated = Signal()
+    menu_wanted = Signal(QPoint)
+    captioned = True
+
+    def __init__(self, space: Workspace, name: str) -> None:
+        super().__init__()
+        self.space, self._anchor = space, 0
+        self._pressed_at: QPoint | None = None
+        self.setAccessibleName(name)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        space.arranged.connect(self.lay_out)
+        space.moved.connect(self._follow)
+        space.sorted.connect(lambda: self.scroll_to(max(0, space.position)))
+        space.updated.connect(self._repaint_changed)
+        space.images.thumbnails.arrived.connect(self._repaint_changed)
+        self._painted: dict[int, tuple] = {}  # what each position on screen shows
+        self._followed: int | None = None
+
+    def lay_out(self) -> None:
+        raise NotImplementedError
+
+    def cell(self, position: int) -> QRectF:
+        raise NotImplementedError
+
+    def visible(self) -> range:
+        raise NotImplementedError
+
+    def scroll_to(self, position: int) -> None:
+        raise NotImplementedError
+
+    def _content(self, position: int) -> tuple:
+        photo = self.space.sheet.photos[self.space.shown[position]]
+        return photo, self.space.images.thumbnail(photo) is None
+
+    def _repaint_changed(self) -> None:
+        for position in self.visible() if self.isVisible() else ():
+            if self._painted.get(position) != self._content(position):
+                self.viewport().update(self.cell(position).toAlignedRect())
+
+    def _follow(self) -> None:
+        photo = self.space.photo
+        self.setAccessibleDescription(photo.name if photo else "")
+        if photo and self.space.position >= 0 and photo.id != self._followed:  # else the user's scrolling stands
+            self.scroll_to(self.space.position)
+        self._followed = photo.id if photo else None
+        self.viewport().update()
+
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        self.viewport().scroll(across, down)  # only the strip that comes into view is painted
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.lay_out()
+
+    def showEvent(self, event: object) -> None:
+        self.lay_out()
+        self.scroll_to(max(0, self.space.position))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        space, visible = self.space, self.visible()
+        with smooth_painter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), theme.BACKDROP)
+            for position in visible:
+                if (cell := self.cell(position)).intersects(event.rect()):
+                    paint_tile(painter, space, position, cell, self.captioned)
+                    if event.rect().contains(cell.toRect().intersected(self.viewport().rect())):
+                        self._painted[position] = self._content(position)
+        self._painted = {position: self._painted[position] for position in visible if position in self._painted}
+        ahead = space.photos(space.shown[visible.start : visible.stop + len(visible) // 2].tolist())
+        space.on_screen = [photo.id for photo in [space.photo, *ahead] if photo]
+        space.images.want_thumbnails(self, ahead)
+
+    def position_at(self, point: QPoint) -> int | None:
+        return next((position for position in self.visible() if self.cell(position).contains(point)), None)
+
+    def go_to(self, position: int, extend: bool) -> None:
+        shown = self.space.shown
+        position = min(max(position, 0), len(shown) - 1)
+        if self.space.selected.sum() <= 1:
+            self._anchor = max(0, self.space.position)
+        low, high = sorted((self._anchor, position))
+        self.space.select(shown[position], shown[low : high + 1] if extend else None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        space, point = self.space, event.position().toPoint()
+        if (position := self.position_at(point)) is None:
+            return
+        row, corner = space.shown[position], point - self.cell(position).topLeft().toPoint()
+        self._pressed_at = None
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            space.select(row, sorted(set(space.selected_rows()) ^ {row}))
+        elif space.stack_sizes[position] != 1 and corner.x() < 44 and corner.y() < 28:
+            space.select(row)
+            space.toggle_stack()
+        elif space.selected[row] and not event.modifiers() & SHIFT:  # it may be the start of a drag
+            space.select(row, space.selected_rows())
+            self._pressed_at = point
+        else:
+            self.go_to(position, bool(event.modifiers() & SHIFT))
+            self._pressed_at = None if event.modifiers() else point
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if (
+            self._pressed_at is not None
+            and event.button() == Qt.MouseButton.LeftButton
+            and self.space.current is not None
+        ):
+            self.space.select(self.space.current)
+        self._pressed_at = None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.position_at(event.position().toPoint()) is not None:
+            self.activated.emit()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu_wanted.emit(event.globalPos())
+
+    def dragged_files(self) -> QMimeData:
+        data, photos = QMimeData(), self.space.photos(self.space.selected_rows())
+        data.setUrls([QUrl.fromLocalFile(file) for photo in photos for file in photo.files])
+        return data
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        start, photo = self._pressed_at, self.space.photo
+        if (
+            start is not None
+            and photo
+            and (event.position().toPoint() - start).manhattanLength() > 2 * QApplication.startDragDistance()
+        ):
+            self._pressed_at, drag = None, QDrag(self)
+            drag.setMimeData(self.dragged_files())
+            if (loaded := self.space.images.thumbnail(photo)) and loaded.image:
+                drag.setPixmap(QPixmap.fromImage(loaded.image.scaledToHeight(80)))
+            drag.exec(Qt.DropAction.CopyAction)  # never a move: the originals stay

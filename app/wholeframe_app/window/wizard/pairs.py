@@ -1,0 +1,62 @@
+"""Giving labels by choosing between pairs."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QKeySequence, QShortcut
+
+from wholeframe.training.dataset import FEWEST_LABELS
+from wholeframe.training.pairs import most_telling_pair
+from wholeframe_app.window.parts.controls import button, column, row
+from wholeframe_app.window.parts.still import Still
+from wholeframe_app.window.wizard.page import Draft, Page
+
+GOOD_ROUND = 30
+
+
+class PairsPage(Page):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft, "Which of these two do you prefer?")
+        self.stills = [Still("Left photo", 240), Still("Right photo", 240)]
+        self.buttons = [button("← This one", lambda: self._choose(0)), button("This one →", lambda: self._choose(1))]
+        self._pair: tuple[int, int] | None = None
+        self._random = np.random.default_rng()
+        self.setLayout(
+            layout := column(
+                row(*self.stills), row(self.buttons[0], button("Neither ↓", self._ask), self.buttons[1]), self.status
+            )
+        )
+        layout.setStretch(0, 1)
+        for key, act in (
+            (Qt.Key.Key_Left, self.buttons[0].click),
+            (Qt.Key.Key_Right, self.buttons[1].click),
+            (Qt.Key.Key_Down, self._ask),
+        ):
+            QShortcut(QKeySequence(key), self).activated.connect(act)
+
+    def initializePage(self) -> None:
+        self._sheet = sheet = self.draft.space.sheet
+        self._rows = np.flatnonzero(sheet.usable())
+        self._embeddings, self._asked = sheet.embeddings[self._rows], list[tuple[int, int]]()
+        self._ask()
+
+    def _ask(self) -> None:
+        self._pair, count = None, len(self.library.catalog.choices())
+        self.set_ready(count >= FEWEST_LABELS)
+        if len(self._rows) < 5:
+            return self.status.setText("Open an album with at least five scored photos first.")
+        self.status.setText(f"{count} chosen so far. {FEWEST_LABELS} are needed, and {GOOD_ROUND} or more work well.")
+        pair = most_telling_pair(self._embeddings, self._sheet["score"][self._rows], self._asked[-200:], self._random)
+        self._asked.append(pair)
+        photos = [self._sheet.photos[self._rows[index]] for index in pair]
+
+        def show(images: list[QImage | None]) -> None:
+            self._pair = photos[0].id, photos[1].id
+            for still, image in zip(self.stills, images, strict=True):
+                still.show_image(image)
+
+        self.job.start(lambda task: [self.draft.space.images.read_thumbnail(photo).image for photo in photos], show)
+
+    def _choose(self, side: int) -> None:
+        if self._pair:
+            self.library.catalog.choose(self._pair[side], self._pair[1 - side])
+            self._ask()

@@ -1,0 +1,69 @@
+"""How the new model compares with the current one."""
+
+import pyqtgraph
+from PySide6.QtWidgets import QGridLayout
+
+from wholeframe.signals import POOL_SIZES
+from wholeframe.training.metrics import TITLES, Metrics
+from wholeframe_app.window import theme
+from wholeframe_app.window.parts.controls import column, label, row
+from wholeframe_app.window.wizard.page import Draft, Page
+from wholeframe_app.window.wizard.plots import DASHED, SOLID, new_plot
+
+
+class ResultsPage(Page):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft, "Results on held-back photos")
+        self.status.setObjectName("strong")
+        table, self.cells = QGridLayout(), {}
+        for place, title in enumerate(TITLES.values(), 1):
+            table.addWidget(label(title, "faint"), 0, place)
+        for line, side in enumerate(("new", "current"), 1):
+            table.addWidget(label(f"{side.title()} model"), line, 0)
+            for place, key in enumerate(TITLES, 1):
+                self.cells[side, key] = label()
+                table.addWidget(self.cells[side, key], line, place)
+        self._roc = new_plot("ROC curve", "False positive rate", "True positive rate", (-10, -10))
+        self._scenes = new_plot("Accuracy by scene", "", "Accuracy", (5, 1))
+        self._key = label(style="faint", wrap=True)
+        plots = row(self._roc, self._scenes)
+        plots.setStretch(0, 2)
+        plots.setStretch(1, 3)
+        self.setLayout(column(self.status, table, plots, self._key))
+
+    def initializePage(self) -> None:
+        assert self.draft.trained is not None
+        metrics = self.draft.trained[0].metrics
+        refitted = " It was then fitted again on all your labels." * (self.draft.request.preset == "taste")
+        self.status.setText(metrics["conclusion"] + refitted)
+        for (side, key), cell in self.cells.items():
+            cell.setText("–" if metrics[side].get(key) is None else f"{metrics[side][key]:.2f}")
+        self._roc.clear()
+        self._roc.setVisible("roc" in metrics["new"])
+        for side, pen in (("new", SOLID), ("current", DASHED)):
+            if "roc" in metrics[side]:
+                self._roc.plot(*metrics[side]["roc"], pen=pen, name=side.title(), antialias=True)
+        self._draw_scenes(metrics["new"].get("by_scene", {}), metrics["current"].get("by_scene", {}))
+
+    def _draw_scenes(self, new: Metrics, current: Metrics) -> None:
+        self._scenes.clear()
+        self._scenes.setVisible(bool(new))
+        self._scenes.setYRange(0, 1)
+        self._scenes.getAxis("bottom").setTicks([[(place, scene.title()) for place, scene in enumerate(new)]])
+        count = 0
+        for place, (scene, values) in enumerate(new.items()):
+            heights, count = [*values, current.get(scene, [0])[-1]], len(values) - 1
+            width = 0.8 / len(heights)
+            places = [place - 0.4 + width * (index + 0.5) for index in range(len(heights))]
+            brushes = ["#777777"] * count + [theme.ACCENT, theme.WARNING]
+            self._scenes.addItem(
+                pyqtgraph.BarGraphItem(x=places, height=heights, width=width, brushes=brushes, pen="#1e1e1e")
+            )
+        subnets = (
+            f"the sub-networks from {POOL_SIZES[0]}×{POOL_SIZES[0]} to 2×2 (grey), "
+            if count > 1
+            else "the network (grey), " * count
+        )
+        self._key.setText(
+            f"In each scene, from the left: {subnets}the new model (blue), the current one (yellow)." * bool(new)
+        )

@@ -1,0 +1,73 @@
+"""Looking over the labels before training."""
+
+import numpy as np
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QPlainTextEdit
+
+from wholeframe.jobs.labelling import Gathered, gather
+from wholeframe.signals import SCENES
+from wholeframe.wording import listed
+from wholeframe_app.window.parts.controls import STRETCH, column, label, named, row
+from wholeframe_app.window.parts.still import Still
+from wholeframe_app.window.tasks import Task
+from wholeframe_app.window.wizard.page import Draft, Page, PageId
+
+SAMPLES = 5
+
+
+class ReviewPage(Page):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft, "The labels")
+        self.status.setObjectName("strong")
+        self._headings = [label(style="heading") for _ in range(2)]
+        self.stills = [[Still("Sample photo", 100) for _ in range(SAMPLES)] for _ in range(2)]
+        self.left_out = named(QPlainTextEdit(readOnly=True), "Files left out")
+        self.left_out.setMaximumHeight(90)
+        samples = [column(heading, row(*stills)) for heading, stills in zip(self._headings, self.stills, strict=True)]
+        self.setLayout(column(self.status, self.bar, *samples, self.left_out, STRETCH))
+
+    def initializePage(self) -> None:
+        request = self.draft.request
+        self.left_out.hide()
+        self.status.setText("Reading the labels…")
+        self._show_samples([("", []), ("", [])])
+
+        def work(task: Task) -> Gathered:
+            gathered = gather(self.library, request, task.progress)
+            data, order = gathered.data, np.argsort(-gathered.data.values, kind="stable")
+            groups = [("RATED HIGHEST", order), ("RATED LOWEST", order[::-1])]
+            if request.source == "choices":
+                groups = [("PREFERRED", data.pairs[:, 0]), ("PASSED OVER", data.pairs[:, 1])]
+            elif request.preset == "scene":
+                groups = [
+                    (SCENES[int(code)].upper(), np.flatnonzero(data.values == code))
+                    for code in data.values[order[[0, -1]]]
+                ]
+            read = self.draft.space.images.read_thumbnail
+            task.post(
+                self._show_samples,
+                [(title, [read(gathered.photos[n]).image for n in rows[:SAMPLES]]) for title, rows in groups],
+            )
+            return gathered
+
+        self.run(work, self._show)
+
+    def _show_samples(self, groups: list[tuple[str, list[QImage | None]]]) -> None:
+        for heading, stills, (title, images) in zip(self._headings, self.stills, groups, strict=True):
+            heading.setText(title)
+            for index, still in enumerate(stills):
+                still.show_image(images[index] if index < len(images) else None)
+
+    def _show(self, gathered: Gathered) -> None:
+        self.draft.gathered, missing = gathered, gathered.left_out
+        self.status.setText(gathered.balance(self.draft.request) + f" Left out: {len(missing):,}." * bool(missing))
+        self.left_out.setPlainText(listed(missing))
+        self.left_out.setVisible(bool(missing))
+        self.set_ready(True)
+
+    def cleanupPage(self) -> None:
+        super().cleanupPage()
+        self.draft.resuming = False
+
+    def nextId(self) -> int:
+        return PageId.TRAINING if self.draft.resuming else PageId.SETTINGS

@@ -1,0 +1,66 @@
+"""Training, with its curves."""
+
+from pathlib import Path
+from typing import Any
+
+from wholeframe.analysis.cards import Card
+from wholeframe.jobs import training
+from wholeframe.jobs.labelling import gather
+from wholeframe.progress import Step
+from wholeframe_app.window.parts.controls import button, column, row
+from wholeframe_app.window.tasks import Task
+from wholeframe_app.window.wizard.page import Draft, Page
+from wholeframe_app.window.wizard.plots import DASHED, SOLID, new_plot
+
+
+class TrainingPage(Page):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft, "Training")
+        self.plot = new_plot("Loss curves", "Epoch", "Loss (lower is better)")
+        self.curves = {
+            "loss": self.plot.plot(name="Training photos", pen=SOLID, connect="finite", antialias=True),
+            "validation": self.plot.plot(name="Validation photos", pen=DASHED, connect="finite", antialias=True),
+        }
+        self.points: list[dict[str, Any]] = []
+        self.stop_button = button("Stop", self._stop_or_resume)
+        self.setLayout(column(line := row(self.status, self.stop_button), self.bar, self.plot))
+        line.setStretch(0, 1)
+
+    def initializePage(self) -> None:
+        request, self.points = self.draft.request, []
+        self.plot.setLabels(
+            bottom="Closeness of fit tried" if request.preset == "taste" else "Epochs, one network after another"
+        )
+        self.status.setText("Starting…")
+        self.stop_button.setText("Stop")
+        self.stop_button.show()
+
+        def work(task: Task) -> tuple[Card, Path]:
+            gathered = gather(self.library, request, task.progress) if request.seed else self.draft.gathered
+            assert gathered is not None
+            return training.train(self.library, request, gathered, task.progress)
+
+        task = self.run(work, self._finish)
+        task.stepped.connect(self._draw)
+        task.failed.connect(lambda: self.stop_button.setText("Resume"))
+
+    def _stop_or_resume(self) -> None:
+        if not self.job.running:
+            return self.initializePage()
+        self.job.cancel()
+        self.status.setText("Stopped. It can go on from its last finished epoch, now or another day.")
+        self.stop_button.setText("Resume")
+
+    def _draw(self, step: Step) -> None:
+        if step.detail:
+            if self.points and step.detail["epoch"] == 1:
+                self.points.append({})  # a gap between one network and the next
+            self.points.append(step.detail)
+            for key, curve in self.curves.items():
+                curve.setData([float("nan") if point.get(key) is None else point[key] for point in self.points])
+
+    def _finish(self, trained: tuple[Card, Path]) -> None:
+        self.draft.trained = trained
+        self.status.setText("Training is done.")
+        self.stop_button.hide()
+        self.set_ready(True)

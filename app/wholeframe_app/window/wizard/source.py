@@ -1,0 +1,61 @@
+"""Where the labels come from."""
+
+from PySide6.QtWidgets import QFormLayout
+
+from wholeframe.jobs.labelling import suitable_sources
+from wholeframe_app.window.parts.controls import STRETCH, choice_of, column
+from wholeframe_app.window.parts.path_field import PathField
+from wholeframe_app.window.wizard.page import Draft, Options, Page, PageId
+
+
+class SourcePage(Page):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft, "What should it learn from?")
+        self.options = Options(self)
+        sources = [
+            self.options.add(
+                "marks", "My stars and picks", "From every album, with those read from Lightroom's sidecars."
+            ),
+            self.options.add("choices", "Which of these two?", "A quick round of pairs from the open album."),
+            self.options.add(
+                "folders", "Folders named by class", "good and bad, or 1 to 5; for scenes, their seven names."
+            ),
+            self.options.add("labels", "A CSV", "With the columns file and score; for scenes, file and scene."),
+            self.options.add("ava", "The AVA data set", "A folder with AVA.txt and images."),
+        ]
+        self.place, self.test_list = (
+            PathField("Folder or file of labels"),
+            PathField("AVA's test list", "All files (*)"),
+        )
+        self.test_list.edit.setPlaceholderText("generic_test.jpgl if it is there, else a random part")
+        self.delta = choice_of("Delta", {0.0: "δ = 0: train on all", 1.0: "δ = 1: not on means from 4 to 6"})
+        self._form = QFormLayout()
+        for title, field in (("Where", self.place), ("Test list", self.test_list), ("Ambiguous photos", self.delta)):
+            self._form.addRow(title, field)
+        self.setLayout(column(*sources, self._form, STRETCH))
+        self.options.buttonToggled.connect(lambda _, checked: self._refresh() if checked else None)
+        self.place.edit.textChanged.connect(self._refresh)
+
+    def initializePage(self) -> None:
+        suitable = suitable_sources(self.draft.request.preset)
+        for key, option in self.options.by_key.items():
+            option.setEnabled(key in suitable)
+        self.options.by_key[suitable[0]].setChecked(True)
+
+    def _refresh(self) -> None:
+        source = self.options.chosen
+        on_disk = source not in ("marks", "choices")
+        self.place.pattern = "CSV (*.csv *.tsv *.txt)" if source == "labels" else ""
+        for line, shown in enumerate((on_disk, source == "ava", source == "ava")):
+            self._form.setRowVisible(line, shown)
+        self.draft.change(source=source, path=self.place.path if on_disk else "")
+        self.set_ready(bool(self.place.path) or not on_disk)
+
+    def validatePage(self) -> bool:
+        self._refresh()
+        of_ava = self.options.chosen == "ava"
+        self.draft.change(test_list=self.test_list.path if of_ava else "", delta=self.delta.currentData() * of_ava)
+        return True
+
+    def nextId(self) -> int:
+        return PageId.PAIRS if self.draft.request.source == "choices" else PageId.REVIEW

@@ -1,0 +1,58 @@
+"""What to train, or which unfinished run to resume."""
+
+from pathlib import Path
+
+from wholeframe.jobs import training
+from wholeframe.nets.presets import PRESETS
+from wholeframe.training.dataset import Request
+from wholeframe_app.window.parts.controls import STRETCH, button, column, holding, label, row
+from wholeframe_app.window.wizard.page import Draft, Options, Page, PageId
+
+
+class WhatPage(Page):
+    def __init__(self, draft: Draft) -> None:
+        super().__init__(draft, "What would you like to train?")
+        self.options = Options(self)
+        ours, papers = (
+            [
+                self.options.add(key, preset.title, preset.about)
+                for key, preset in PRESETS.items()
+                if preset.from_paper == side
+            ]
+            for side in (False, True)
+        )
+        self.options.by_key["taste"].setChecked(True)
+        self.resume_button = button("Resume it", self._resume, "primary")
+        self._offer = holding(
+            row(self.status, self.resume_button, button("Discard it", self._discard), margin=6), "banner"
+        )
+        self.status.setWordWrap(False)
+        sides = row(
+            column(label("FOR CULLING", "heading"), *ours, STRETCH),
+            column(label("FROM THE PAPER", "heading"), *papers, STRETCH),
+        )
+        self.setLayout(column(self._offer, sides))
+        self._unfinished: list[tuple[Request, Path]] = []
+        self._look_for_unfinished()
+
+    def _look_for_unfinished(self) -> None:
+        self._unfinished = training.unfinished(self.library)
+        self._offer.setVisible(bool(self._unfinished))
+        if self._unfinished:
+            self.status.setText(f"A run of “{PRESETS[self._unfinished[0][0].preset].title}” was not finished.")
+
+    def _resume(self) -> None:
+        self.draft.request, self.draft.resuming = self._unfinished[0][0], True
+        self.wizard().next()
+
+    def _discard(self) -> None:
+        training.discard(self._unfinished[0][1])
+        self._look_for_unfinished()
+
+    def validatePage(self) -> bool:
+        if not self.draft.resuming:
+            self.draft.request = Request(self.options.chosen)
+        return True
+
+    def nextId(self) -> int:
+        return PageId.REVIEW if self.draft.resuming else PageId.SOURCE
