@@ -23,7 +23,9 @@ from wholeframe_resources import HEADS
 def main(photos: Path, cache: Path, output: Path = HEADS, seed: int = 0) -> None:
     warnings.simplefilter("ignore", FutureWarning)
     torch.manual_seed(seed)
-    progress, plan, heads = console_progress(), Plan(photos, seed), Heads().requires_grad_(False)
+    progress = console_progress()
+    plan = Plan(photos, seed)
+    heads = Heads().requires_grad_(False)
     features = FeatureCache(cache, photos, Int8Backend(progress))
     heads.reducer = features.reducer(plan)
     summaries, maps = features.features(plan.views, heads.reducer)

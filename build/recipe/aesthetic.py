@@ -70,7 +70,8 @@ def train_aesthetic(
     heads: Heads, plan: Plan, summaries: Tensor, maps: list[Tensor], direction: Tensor, progress: Progress
 ) -> None:
     network, held = heads.aesthetic, np.array(plan.held_back)
-    standard, scenes = network.standardised(summaries), heads.scene.probabilities(summaries).detach()
+    standard = network.standardised(summaries)
+    scenes = heads.scene.probabilities(summaries).detach()
     assert standard is not None and network.aggregation is not None
     weights = linear_aesthetic(plan, standard, summaries[:, : len(direction)] @ direction, scenes)
     by_kind = {"anchor": np.array(plan.natural)[:, None], "series": np.array(plan.series_pairs())}

@@ -12,7 +12,10 @@ from recipe.plan import Plan
 from wholeframe.signals import SCENES
 
 LEVELLING = 0.8  # how much of the prior's liking for landscapes, and dislike of people, is taken out
-PRIOR_WEIGHT, VOTE_WEIGHT, PILE_WEIGHT, RESAVE_WEIGHT = 0.3, 1.0, 1.3, 3.0
+PRIOR_WEIGHT = 0.3
+VOTE_WEIGHT = 1.0
+PILE_WEIGHT = 1.3
+RESAVE_WEIGHT = 3.0
 SERIES_WEIGHT, SERIES_LEAD = 2.0, 2.5
 VOTE_LEAD, PILE_LEAD, RIDGE = 2.0, 3.2, 10.0  # leads are in deviations of the prior
 

@@ -51,7 +51,8 @@ def train_crops(heads: Heads, plan: Plan, maps: list[Tensor], photos: Path, prog
         windows = np.hstack([pool[random.integers(len(pool), size=(len(rows), WINDOWS // 2))], others])
         target = torch.tensor(overlap(windows, chosen[rows, None])).float()
         both = scorer(grids[rows], aspects[rows], torch.cat([torch.tensor(windows).float(), voted[rows]], 1))
-        fit, lead = both[:, :WINDOWS, 0], both[:, WINDOWS::2] - both[:, WINDOWS + 1 :: 2]
+        fit = both[:, :WINDOWS, 0]
+        lead = both[:, WINDOWS::2] - both[:, WINDOWS + 1 :: 2]
         return (
             F.binary_cross_entropy_with_logits(fit, target)
             + CHOICE_WEIGHT * F.cross_entropy(4 * fit, (15 * target).softmax(1))

@@ -13,13 +13,17 @@ from wholeframe.progress import Progress
 from wholeframe.training.trainer import Trainer
 
 EPOCHS, STEPS, RATE, DECAY = 16, 30, 1e-2, 0.1
-SERIES_WEIGHT, FAULT_WEIGHT, STYLE_WEIGHT, SOUND_WEIGHT = 0.03, 0.01, 0.5, 2.0
+SERIES_WEIGHT = 0.03
+FAULT_WEIGHT = 0.01
+STYLE_WEIGHT = 0.5
+SOUND_WEIGHT = 2.0
 SOUND = 0.72  # the least that a well-made photo should get
 WELL_MADE_SHARE = 0.35  # of the Flickr photos, by the text prior
 
 
 def train_quality(heads: Heads, plan: Plan, summaries: Tensor, direction: Tensor, progress: Progress) -> None:
-    standard, people = heads.aesthetic.standardised(summaries), torch.zeros(len(summaries))
+    standard = heads.aesthetic.standardised(summaries)
+    people = torch.zeros(len(summaries))
     assert standard is not None
     for index, photo in plan.rated:
         people[index] = photo.score

@@ -37,9 +37,12 @@ def show(measure: str, count: int, value: float, baseline: str = "") -> None:
 
 class Report:
     def __init__(self, library: Library, photos: Path) -> None:
-        self.library, self.folder, self.progress = library, photos, console_progress()
+        self.library = library
+        self.folder = photos
+        self.progress = console_progress()
         encoder = TextEncoder(self.progress)
-        self.direction, self.scene_prompts = prompts.aesthetic_direction(encoder), prompts.scene_prompts(encoder)
+        self.direction = prompts.aesthetic_direction(encoder)
+        self.scene_prompts = prompts.scene_prompts(encoder)
 
     def image(self, file: str) -> Image.Image:
         return working_copy([str(self.folder / file)])
@@ -57,7 +60,8 @@ class Report:
 
     def aesthetics(self, images: Iterable[Image.Image]) -> np.ndarray:
         """Rows of the model's P(high) and the prompt prior."""
-        judge, model = self.library.judge(self.progress), self.library.model(self.library.card)
+        judge = self.library.judge(self.progress)
+        model = self.library.model(self.library.card)
         found, images = [], iter(images)
         while batch := [shrunk(image, WORKING_SIDE) for image in islice(images, 8)]:
             evidence = judge.look_at(batch)
@@ -137,7 +141,8 @@ class Report:
 
     def scenes(self) -> None:
         files = sorted(self.folder.glob("scenes/*/*"))
-        photos, truth = self.scored(map(str, files)), np.array([file.parent.name for file in files])
+        photos = self.scored(map(str, files))
+        truth = np.array([file.parent.name for file in files])
         by_prompts = prompt_probabilities(tensor(self.embeddings(photos)), *self.scene_prompts).argmax(1)
         baseline = f"prompts {(np.array(SCENES)[by_prompts] == truth).mean():.3f}"
         show("Scene accuracy", len(files), (np.array([photo.scene for photo in photos]) == truth).mean(), baseline)

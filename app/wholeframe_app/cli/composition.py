@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 def _study_each(current: Session, text: str, examine: Callable[["Study"], Line], empty: Line) -> list[Line]:
     from wholeframe.jobs.composition import studies
 
-    photos, lines = sorted(current.scored().photos, key=lambda photo: photo.path), []
+    photos = sorted(current.scored().photos, key=lambda photo: photo.path)
+    lines = []
     for photo, study in studies(current.library, photos, text, current.progress):
         line = {"path": photo.path, **empty, "error": None}
         lines.append(line | ({"error": study} if isinstance(study, str) else examine(study)))

@@ -30,7 +30,8 @@ def sync(
     if editor and not (editor := by_letters.get(re.sub("[-_ ]", "", editor.lower()))):
         raise WrongCall(f"--editor takes one of: {', '.join(EDITORS)}.")
     with session(paths) as current:
-        editor, rule = editor or current.library.settings.editor, syncing.OnConflict(conflicts)
+        editor = editor or current.library.settings.editor
+        rule = syncing.OnConflict(conflicts)
         result = syncing.sync(current.library, current.ids, editor, current.progress, rule)
         current.fail(result.failed)
         if result.conflicts:

@@ -46,7 +46,8 @@ def _fail(message: object, status: int) -> NoReturn:
 
 
 def run(open_window: Callable[[list[str]], int]) -> None:
-    arguments, names = sys.argv[1:], [command.__name__ for command in COMMANDS] + ["models"]
+    arguments = sys.argv[1:]
+    names = [command.__name__ for command in COMMANDS] + ["models"]
     if arguments == ["--version"]:
         return print(f"wholeframe {wholeframe.__version__}")
     try:

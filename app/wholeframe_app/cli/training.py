@@ -90,7 +90,8 @@ def train(
     from wholeframe.library.models import check_name
     from wholeframe.training.processes import is_main_process
 
-    name, sources = check_name(name), {"labels": labels, "marks": marks, "folders": folders, "ava": ava}
+    name = check_name(name)
+    sources = {"labels": labels, "marks": marks, "folders": folders, "ava": ava}
     settings = {"optimiser": optimiser, "learning_rate": learning_rate, "batch_size": batch_size, "seed": seed}
     request = _request(preset, sources, test_list, delta=delta, trunk=trunk, frozen=frozen, epochs=epochs, **settings)
     with session() as current:

@@ -30,7 +30,8 @@ class AlbumKeeper(QObject):
         self.album: Album | None = None
         self.scoring, self._marks_seen = False, 0
         self.job, self._side_job = Latest(self), Latest(self)
-        self._watcher, self._models_changed = QFileSystemWatcher([str(paths.downloads())], self), QTimer(self)
+        self._watcher = QFileSystemWatcher([str(paths.downloads())], self)
+        self._models_changed = QTimer(self)
         self._models_changed.setSingleShot(True)
         self._watcher.directoryChanged.connect(lambda: self._models_changed.start(1500))
         self._models_changed.timeout.connect(self._check_faces)
@@ -44,7 +45,9 @@ class AlbumKeeper(QObject):
         self.job.cancel()
         self._side_job.cancel()
         self.album, space = album, self._space
-        space.touched, space.view.only, space.view.opened = False, None, set()
+        space.touched = False
+        space.view.only = None
+        space.view.opened = set()
         space.take_sheet(Sheet(), len(space.edits))
         self.refresh(announce)
 
@@ -79,7 +82,8 @@ class AlbumKeeper(QObject):
 
     def fetch(self, task: Task, ids: Sequence[int]) -> None:
         """From a job's thread: show these photos as the catalog now has them."""
-        edits_seen, embeddings = (len(self._space.edits), self._library.catalog.summaries(ids, embedding_only=True))
+        edits_seen = len(self._space.edits)
+        embeddings = self._library.catalog.summaries(ids, embedding_only=True)
         task.post(self._space.take_photos, self._library.photos(ids), edits_seen, embeddings)
 
     def _keep(self, task: Task, album: Album, announce: bool, resort: bool) -> None:

@@ -87,7 +87,8 @@ class Images(QObject):
         super().__init__(owner)
         self._library = library
         # Processes apart from the scorer's, so that what is on screen never waits behind it.
-        self.workers, self._magnifier = WorkerPool(max(2, min(4, core_count()))), WorkerPool(1)
+        self.workers = WorkerPool(max(2, min(4, core_count())))
+        self._magnifier = WorkerPool(1)
         self.thumbnails = _Cache(self, 120_000_000, self.workers.size + 1)
         self.pictures = _Cache(self, 200_000_000, 2)
 

@@ -42,12 +42,18 @@ class MainWindow(QMainWindow):
 
     def __init__(self, library: Library) -> None:
         super().__init__()
-        self.library, self.mode, self.panels_shown, self.suggesting = library, "grid", True, False
+        self.library = library
+        self.mode = "grid"
+        self.panels_shown = True
+        self.suggesting = False
         self.memory = QSettings(str(library.home / "window.ini"), QSettings.Format.IniFormat)
         self.space = space = Workspace(self, library)
         self.keeper, self._told = AlbumKeeper(space), set[str]()
-        self.grid, self.viewer, self.filmstrip = Grid(space), Viewer(space), Filmstrip(space)
-        self.crop_view, self.composition_view = CropView(space), CompositionView(space)
+        self.grid = Grid(space)
+        self.viewer = Viewer(space)
+        self.filmstrip = Filmstrip(space)
+        self.crop_view = CropView(space)
+        self.composition_view = CompositionView(space)
         self.albums, self.panel = AlbumList(library.albums), Panel(space)
         self.banners, self.status = Banners(), StatusBar(space)
         self.menus, self.actions_by_title = build_actions(self)

@@ -43,7 +43,8 @@ def build_actions(window: "MainWindow") -> tuple[dict[str, QMenu], dict[str, QAc
         action = actions[declared.title] = QAction(declared.title, window, checkable=declared.checked is not None)
         action.setShortcuts([QKeySequence(key) for key in declared.keys])
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip((declared.run.__doc__ or declared.title) + f" ({shortcut})" * bool(shortcut))
+        help_text = declared.run.__doc__ or declared.title
+        action.setToolTip(f"{help_text} ({shortcut})" if shortcut else help_text)
         action.triggered.connect(lambda _=False, declared=declared: run(declared))
         window.addAction(action)
         if declared.menu:

@@ -13,7 +13,8 @@ LABEL_COLOURS = {"red": "#f07068", "yellow": "#ecd055", "green": "#6fca78", "blu
 
 def apply_theme(application: QApplication) -> None:
     application.setStyle("Fusion")
-    palette, role = QPalette(QColor("#3d3d3d"), QColor("#2b2b2b")), QPalette.ColorRole
+    palette = QPalette(QColor("#3d3d3d"), QColor("#2b2b2b"))
+    role = QPalette.ColorRole
     for part in (role.WindowText, role.Text, role.ButtonText, role.ToolTipText):
         palette.setColor(part, INK)
         palette.setColor(QPalette.ColorGroup.Disabled, part, QColor("#808080"))

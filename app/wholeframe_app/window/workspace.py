@@ -26,7 +26,9 @@ class Workspace(QObject):
 
     def __init__(self, owner: QObject, library: Library) -> None:
         super().__init__(owner)
-        self.library, self.images, self.history = library, Images(self, library), History(library.catalog)
+        self.library = library
+        self.images = Images(self, library)
+        self.history = History(library.catalog)
         self.sheet, self.view = Sheet(), View()
         self._order = self.shown = self.stack_sizes = self._positions = np.zeros(0, int)
         self.selected = np.zeros(0, bool)

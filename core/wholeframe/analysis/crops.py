@@ -48,7 +48,8 @@ class Advice(NamedTuple):
 
 def _smoothed(boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """Each window's score at its centre, spread with a Gaussian."""
-    centres, cells = (boxes[:, :2] + boxes[:, 2:]) / 2, (np.arange(MAP_CELLS) + 0.5) / MAP_CELLS
+    centres = (boxes[:, :2] + boxes[:, 2:]) / 2
+    cells = (np.arange(MAP_CELLS) + 0.5) / MAP_CELLS
     across, down = (np.exp(-np.square(cells[:, None] - axis) / (2 * 0.06**2)) for axis in centres.T)
     return (down * scores) @ across.T / (down @ across.T)
 

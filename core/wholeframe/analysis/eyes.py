@@ -24,12 +24,15 @@ def _patch(pixels: np.ndarray, centre: np.ndarray, side: float, axis: np.ndarray
 
 def _eyelid_gap(folder: Path, pixels: np.ndarray, face: np.ndarray) -> float | None:
     """The mean of both eyes."""
-    centre, side, axis = face[1:3], max(face[3:5]), face[7:9] - face[5:7]
+    centre = face[1:3]
+    side = max(face[3:5])
+    axis = face[7:9] - face[5:7]
     for _ in range(2):  # the mesh is made to be framed by its own last answer
         patch, back = _patch(pixels, centre, 1.5 * side, axis, 192)
         mesh = face_network(folder / "face_landmark.tflite").infer(patch[None].astype(np.float32) / 255)
         points = mesh[0].reshape(-1, 3)[:, :2] @ back[:, :2].T + back[:, 2]
-        centre, side = (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0).max()
+        centre = (points.min(0) + points.max(0)) / 2
+        side = np.ptp(points, axis=0).max()
         axis = points[263] - points[33]
     if mesh[1].item() < 0:  # no face that it can read: a profile, or one mostly hidden
         return None

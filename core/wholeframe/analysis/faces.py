@@ -32,7 +32,8 @@ def _detect(folder: Path, pixels: np.ndarray, threshold: float) -> np.ndarray:
         confidence = np.sqrt((output[f"cls_{stride}"] * output[f"obj_{stride}"]).clip(0, 1)).ravel()
         hits = np.flatnonzero(confidence >= threshold)
         cell = np.stack([hits % (width // stride), hits // (width // stride)], 1)
-        box, eyes = output[f"bbox_{stride}"][0, hits], output[f"kps_{stride}"][0, hits, :4]
+        box = output[f"bbox_{stride}"][0, hits]
+        eyes = output[f"kps_{stride}"][0, hits, :4]
         geometry = np.hstack([cell + box[:, :2], np.exp(box[:, 2:]), np.tile(cell, 2) + eyes]) * stride
         found.append(np.column_stack([confidence[hits], geometry]))
     return np.vstack(found)
@@ -47,7 +48,8 @@ def _close_up(decoded: Decoded, face: np.ndarray, side: int) -> tuple[np.ndarray
     """The face and its surroundings at `side` pixels, their origin in the photo, and their scale."""
     reach = max(face[3:5]) * 1.1
     size = np.array(decoded.size)
-    low, high = np.maximum(face[1:3] - reach, 0), np.minimum(face[1:3] + reach, size)
+    low = np.maximum(face[1:3] - reach, 0)
+    high = np.minimum(face[1:3] + reach, size)
     scale = side / (2 * reach)
     image = decoded.render(side, Box(*(low / size), *(high / size)), quickly=True)
     shape = max(1, round((high - low)[0] * scale)), max(1, round((high - low)[1] * scale))
@@ -69,7 +71,8 @@ def _confirmed(folder: Path, decoded: Decoded, candidate: np.ndarray) -> np.ndar
 
 def _search(folder: Path, decoded: Decoded, overview: Decoded) -> list[np.ndarray]:
     """A quick look at the whole frame proposes faces; a look at the real pixels confirms each."""
-    pixels, found = np.asarray(overview.upright(to_srgb(overview.image, None))), []
+    pixels = np.asarray(overview.upright(to_srgb(overview.image, None)))
+    found = []
     for side in SEARCH_SIDES:
         size = fitted((pixels.shape[1], pixels.shape[0]), side)
         pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR if side == SEARCH_SIDES[0] else cv2.INTER_AREA)
@@ -90,7 +93,8 @@ def _search(folder: Path, decoded: Decoded, overview: Decoded) -> list[np.ndarra
 def find_faces(folder: Path, decoded: Decoded, overview: Decoded) -> list[Face]:
     """The largest first. `overview` is a smaller copy of `decoded`."""
     found, faces = _search(folder, decoded, overview), []
-    size, decoded_scale = np.array(decoded.size), max(decoded.image.size) / max(decoded.size)
+    size = np.array(decoded.size)
+    decoded_scale = max(decoded.image.size) / max(decoded.size)
     for rank, face in enumerate(found):
         subject = bool(rank < MAX_SUBJECTS and face[3] >= SUBJECT_SHARE * found[0][3])
         closed = None

@@ -47,7 +47,10 @@ def crop_overlay(image: Image.Image, advice: Advice) -> Image.Image:
 
 
 def comparison_sheet(versions: list[Version]) -> Image.Image:
-    side, gap, large, small = 400, 20, ImageFont.load_default(20), ImageFont.load_default(15)
+    side = 400
+    gap = 20
+    large = ImageFont.load_default(20)
+    small = ImageFont.load_default(15)
     height = side + 190 + 22 * len(versions[0].baselines)
     sheet = Image.new("RGB", (len(versions) * (side + gap) + gap, height), _PAPER)
     draw = ImageDraw.Draw(sheet)

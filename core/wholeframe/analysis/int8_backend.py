@@ -27,7 +27,8 @@ def _convert(weights: Path, target: Path, progress: Progress) -> None:
     import nncf
     import openvino
 
-    trunk, example = SiglipTrunk.load(weights), torch.from_numpy(_probe()[None])
+    trunk = SiglipTrunk.load(weights)
+    example = torch.from_numpy(_probe()[None])
     with torch.no_grad():
         graph = openvino.convert_model(trunk, example_input=example, input=[([1, -1, -1, 3], openvino.Type.u8)])
     graph = nncf.compress_weights(graph, mode=nncf.CompressWeightsMode.INT8_SYM)

@@ -49,14 +49,21 @@ class Network(nn.Module):
     def __init__(self, card: Card, backend: Callable[[], Backend], device: str) -> None:
         """The weights come from start() or load()."""
         super().__init__()
-        self.card, self.preset, self.device, self._backend = card, PRESETS[card.preset], device, backend
+        self.card = card
+        self.preset = PRESETS[card.preset]
+        self.device = device
+        self._backend = backend
         self.shared: MapReducer | vgg.VggTrunk | None = None
         if not card.frozen:
             channels = width = 0
         elif card.trunk == "default":
-            self.shared, channels, width = MapReducer(), MAP_CHANNELS, SUMMARY_WIDTH
+            self.shared = MapReducer()
+            channels = MAP_CHANNELS
+            width = SUMMARY_WIDTH
         else:
-            self.shared, channels, width = vgg.VggTrunk(), vgg.CHANNELS, vgg.CHANNELS
+            self.shared = vgg.VggTrunk()
+            channels = vgg.CHANNELS
+            width = vgg.CHANNELS
         subnets = [
             SubNetwork.narrow(sizes, channels, width) if card.frozen else vgg.full_subnetwork(sizes)
             for sizes in self.preset.pools
@@ -108,7 +115,8 @@ class Network(nn.Module):
     @torch.no_grad()
     def logits(self, inputs: Inputs) -> Tensor:
         """Each sub-network's, from its mean P(high) over the views."""
-        maps, summaries = ([view.to(self.device) for view in inputs.maps], inputs.summaries.to(self.device).float())
+        maps = [view.to(self.device) for view in inputs.maps]
+        summaries = inputs.summaries.to(self.device).float()
         parts = [self.mna(maps[at : at + 10], summaries[at : at + 10]) for at in range(0, len(maps), 10)]
         return torch.cat(parts).sigmoid().mean(0).logit(1e-6)
 

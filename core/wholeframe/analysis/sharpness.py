@@ -26,7 +26,8 @@ def _gradient_energy(tiles: np.ndarray, deviation: float) -> np.ndarray:
     """(tiles, 4): the mean squared gradient across, down and along both diagonals."""
     strip = cv2.GaussianBlur(tiles.reshape(-1, TILE), (0, 0), deviation).reshape(tiles.shape)
     inner = strip[:, MARGIN:-MARGIN, MARGIN:-MARGIN]
-    falling, rising = inner[:, 1:, 1:] - inner[:, :-1, :-1], inner[:, :-1, 1:] - inner[:, 1:, :-1]
+    falling = inner[:, 1:, 1:] - inner[:, :-1, :-1]
+    rising = inner[:, :-1, 1:] - inner[:, 1:, :-1]
     slopes = (falling + rising) / 2, (falling - rising) / 2, falling / 2**0.5, rising / 2**0.5
     return np.stack([np.square(slope).mean((1, 2)) for slope in slopes], 1)
 
@@ -80,7 +81,8 @@ def measure_detail(decoded: Decoded, overview: Decoded, faces: Sequence[Face]) -
     detailed, flat = _survey(image, overview.image)
     subject = _eye_corners(decoded, faces) or detailed.tolist()
     tiles = _tiles(image, subject + flat.tolist())
-    fine, coarse = _gradient_energy(tiles, FINE), _gradient_energy(tiles, COARSE)
+    fine = _gradient_energy(tiles, FINE)
+    coarse = _gradient_energy(tiles, COARSE)
 
     # Grain is what the flattest tiles have at the fine scale beyond what their own shading explains. It is
     # the same in every direction and every tile, which the texture of planks or sand is not.
@@ -90,7 +92,8 @@ def measure_detail(decoded: Decoded, overview: Decoded, faces: Sequence[Face]) -
     noise = (grain / UNIT_GRAIN) ** 0.5
     if coarse.max() < 0.02:
         return Detail(None, noise)
-    lost, kept = np.maximum(fine - coarse - GRAIN_ALLOWANCE * grain, 0), coarse + grain + 0.25
+    lost = np.maximum(fine - coarse - GRAIN_ALLOWANCE * grain, 0)
+    kept = coarse + grain + 0.25
     # The sharper half of the tiles is the subject, so a blurred background or a pan costs nothing.
     best = np.argsort(-lost.sum(1) / kept.sum(1))[: (count + 1) // 2]
     weight = 1 / kept[best].sum(1, keepdims=True)

@@ -80,7 +80,10 @@ def distinct_best(boxes: np.ndarray, merit: np.ndarray, count: int) -> list[int]
 
 def dragged(box: Box, edges: tuple[int, int], moved: tuple[float, float], keep_shape: bool) -> Box:
     """`edges` is -1 or 1 for each axis whose low or high edge is held, or (0, 0) to move the whole box."""
-    low, high, held, by = np.array(box[:2]), np.array(box[2:]), np.array(edges), np.array(moved)
+    low = np.array(box[:2])
+    high = np.array(box[2:])
+    held = np.array(edges)
+    by = np.array(moved)
     size = high - low
     if not held.any():
         low = (low + by).clip(0, 1 - size)

@@ -84,7 +84,8 @@ def _untimed_bursts(frames: Frames, order: np.ndarray) -> np.ndarray:
 
 def find_bursts(frames: Frames) -> tuple[np.ndarray, np.ndarray]:
     """Each frame's burst, numbered from 0 in order of capture, and whether that burst is a bracket."""
-    group, bracket = np.arange(len(frames.time)), np.zeros(len(frames.time), bool)
+    group = np.arange(len(frames.time))
+    bracket = np.zeros(len(frames.time), bool)
     untimed = np.isnan(frames.time)
     if not untimed.all():
         order, leaders, in_bracket = _timed_bursts(frames, np.flatnonzero(~untimed))

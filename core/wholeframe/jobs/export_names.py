@@ -25,7 +25,8 @@ class FreeNames:
 
     def _is_free(self, stem: str, sources: dict[str, Path]) -> bool:
         """What an earlier run left of this same photo is no obstacle."""
-        ours, key = {stem + ending: source for ending, source in sources.items()}, stem.casefold()
+        ours = {stem + ending: source for ending, source in sources.items()}
+        key = stem.casefold()
         return key not in self._claimed and all(
             name in ours and (there := self._folder / name).is_file() and filecmp.cmp(ours[name], there, shallow=False)
             for name in self._present[key]

@@ -64,7 +64,9 @@ class _Unreadable(Exception):
 
 class _Export:
     def __init__(self, library: Library, options: ExportOptions) -> None:
-        self._library, self._options, self._finder = library, options, Finder()
+        self._library = library
+        self._options = options
+        self._finder = Finder()
         self._editor = EDITORS[library.settings.editor]
         self._names = FreeNames(options.folder)
 
@@ -82,7 +84,8 @@ class _Export:
 
         sidecars = existing_sidecars(photo.files, self._finder.family_of(photo.path))
         if options.jpeg_side:
-            marks, draft = photo.marks if options.apply_crop else photo.marks._replace(crop=None), new_draft()
+            marks = photo.marks if options.apply_crop else photo.marks._replace(crop=None)
+            draft = new_draft()
             settings = options.jpeg_side, marks, self._editor, options.keep_location
             self._in_worker(remote.write_resized, photo.files, sidecars, draft, *settings)
             return [Piece(".jpg", draft, True)]

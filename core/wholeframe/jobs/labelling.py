@@ -79,7 +79,8 @@ def _labelled_ids(
         labels, left_out = _labels(request)
         files = [Path(label.path) for label in labels if os.path.isfile(label.path)]
         photos = library.photos(import_paths(library, files, progress).ids)
-    id_of, found = {file: photo.id for photo in photos for file in photo.files}, defaultdict(list)
+    id_of = {file: photo.id for photo in photos for file in photo.files}
+    found = defaultdict(list)
     for label in labels:
         if photo_id := id_of.get(label.path) or id_of.get(canonical(Path(label.path))):
             found[photo_id].append(label)
@@ -106,12 +107,14 @@ def gather(library: Library, request: Request, progress: Progress, testing: Card
     choices = library.catalog.choices() if request.source == "choices" else []
     left_out: dict[str, str]
     if request.source == "choices":
-        labelled, left_out = {photo_id: [sources.Label("", 0)] for pair in choices for photo_id in pair}, {}
+        labelled = {photo_id: [sources.Label("", 0)] for pair in choices for photo_id in pair}
+        left_out = {}
     else:
         labelled, left_out = _labelled_ids(library, request, progress)
     Scoring(library, progress, SHIPPED).run(list(labelled))
     photos = _usable(library, list(labelled), request, left_out)
-    ids, row_of = [photo.id for photo in photos], {photo.id: row for row, photo in enumerate(photos)}
+    ids = [photo.id for photo in photos]
+    row_of = {photo.id: row for row, photo in enumerate(photos)}
     # A photo labelled twice gets the mean, unless the labels are classes.
     merge = max if request.preset == "scene" else np.mean
     values = np.array([merge([label.value for label in labelled[photo_id]]) for photo_id in ids], float)
@@ -133,7 +136,8 @@ def gather(library: Library, request: Request, progress: Progress, testing: Card
     reserved = np.array([any(label.test for label in labelled[photo_id]) for photo_id in ids])
     high, ambiguous, held_back = divide(request, values, pairs, groups, reserved, testing is not None)
 
-    current, tested = shipped.verdicts[:], np.flatnonzero(held_back).tolist()
+    current = shipped.verdicts[:]
+    tested = np.flatnonzero(held_back).tolist()
     Scoring(library, progress, testing).run([ids[row] for row in tested])
     for row, photo in zip(tested, library.photos([ids[row] for row in tested], testing), strict=True):
         current[row] = photo.verdict if photo.score is not None else current[row]

@@ -55,7 +55,9 @@ class Scoring:
         on_done: Callable[[list[int]], None] = lambda ids: None,
         wanted_first: Callable[[], Iterable[int]] = tuple,
     ) -> None:
-        self._library, self._progress, self._card = library, progress, card or library.card
+        self._library = library
+        self._progress = progress
+        self._card = card or library.card
         self._on_done, self._wanted_first = on_done, wanted_first
 
     def run(self, ids: Sequence[int]) -> int:

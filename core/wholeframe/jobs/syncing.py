@@ -57,8 +57,11 @@ def _described(photo: Photo, names: list[str], theirs: dict) -> str:
 
 def _sync_one(library: Library, photo: Photo, path: str, editor: Editor, rule: OnConflict, result: Synced) -> None:
     exists, kind = os.path.lexists(path), sidecar_kind(path)
-    packet, seen = read_sidecar(path) if exists else Packet(), library.catalog.seen(photo.id)
-    marks, theirs, foreign_crop = photo.marks, read_marks(packet, photo.placement), has_foreign_crop(packet)
+    packet = read_sidecar(path) if exists else Packet()
+    seen = library.catalog.seen(photo.id)
+    marks = photo.marks
+    theirs = read_marks(packet, photo.placement)
+    foreign_crop = has_foreign_crop(packet)
     names = contested(marks, theirs, seen.get(kind, {})) if exists else []
     names = [name for name in names if name != "crop" or not foreign_crop]
     if names and rule == OnConflict.ASK:

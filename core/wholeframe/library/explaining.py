@@ -12,7 +12,9 @@ def _neighbour(sheet: Sheet, row: int, other: int, frames: list[int]) -> str:
 def _why_it_lost(sheet: Sheet, row: int) -> str:
     frames = sheet.burst_rows(row)
     best = min(frames, key=lambda frame: sheet["burst_rank"][frame])
-    photo, winner, name = sheet.photos[row], sheet.photos[best], _neighbour(sheet, row, best, frames)
+    photo = sheet.photos[row]
+    winner = sheet.photos[best]
+    name = _neighbour(sheet, row, best, frames)
 
     def lead(column: str) -> float:
         return sheet[column][best] - sheet[column][row]

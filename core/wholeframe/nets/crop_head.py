@@ -44,7 +44,9 @@ class WindowScorer(nn.Module):
         left, top, right, bottom = boxes.unbind(2)
         rows = torch.einsum("bnry,bcyx->bnrcx", _cell_weights(top, bottom), planes)
         cells = torch.einsum("bnrcx,bnkx->bnrck", rows, _cell_weights(left, right)).flatten(2) * 10
-        width, height, frame = right - left, bottom - top, aspects.log()[:, None].expand_as(left)
+        width = right - left
+        height = bottom - top
+        frame = aspects.log()[:, None].expand_as(left)
         shape = (width / height).log() + frame
         geometry = torch.stack([left + right - 1, top + bottom - 1, width, height, width * height], 2) * 3
         return self.judge(torch.cat([cells, geometry, torch.stack([frame, shape, shape.abs()], 2)], 2))
@@ -60,7 +62,8 @@ class CropHead(nn.Module):
 
     def scorer(self, feature_map: Tensor, aspect: float) -> Callable[[np.ndarray], np.ndarray]:
         """A function from boxes of this photo to their scores, 0 to 100."""
-        maps, aspects = on_grid(feature_map)[None], torch.tensor([aspect]).clamp(1 / 3, 3)
+        maps = on_grid(feature_map)[None]
+        aspects = torch.tensor([aspect]).clamp(1 / 3, 3)
 
         @torch.no_grad()
         def score(boxes: np.ndarray) -> np.ndarray:

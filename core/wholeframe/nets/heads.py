@@ -47,7 +47,8 @@ class Heads(nn.Module):
 
     @torch.no_grad()
     def judge(self, maps: Sequence[Tensor], summary: Tensor) -> list[Verdict]:
-        logits, scenes = self.aesthetic(maps, summary), self.scene.probabilities(summary)
+        logits = self.aesthetic(maps, summary)
+        scenes = self.scene.probabilities(summary)
         quality = self.quality(self.aesthetic.standardised(summary)).sigmoid()
         columns = self.aesthetic.merge(logits, scenes), quality, logits.sigmoid(), scenes
         return [Verdict(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]

@@ -42,7 +42,8 @@ def start_from_imagenet(subnet: SubNetwork, pretrained: dict[str, Tensor]) -> No
     assert isinstance(subnet.lower, VggTrunk)
     subnet.lower.take(pretrained)
     first, second, last = (layer for layer in subnet.upper.children() if isinstance(layer, nn.Linear))
-    sizes, kernel = subnet.pooling.sizes, pretrained["pre_logits.fc1.weight"]
+    sizes = subnet.pooling.sizes
+    kernel = pretrained["pre_logits.fc1.weight"]
     blocks = first.weight.split([CHANNELS * size * size for size in sizes], 1)
     for size, block in zip(sizes, blocks, strict=True):
         block.copy_(F.adaptive_avg_pool2d(kernel, size).flatten(1).mul_((7 / size) ** 2 / len(sizes)))

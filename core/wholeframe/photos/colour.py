@@ -28,7 +28,8 @@ def space_of(info: dict[Any, Any]) -> Space:
     if info.get("icc_profile"):
         return bytes(info["icc_profile"])
     coded = info.get("nclx_profile") or {}
-    primaries, transfer = coded.get("color_primaries", 1), coded.get("transfer_characteristics", 13)
+    primaries = coded.get("color_primaries", 1)
+    transfer = coded.get("transfer_characteristics", 13)
     return (primaries, transfer) if primaries in _TO_SRGB or transfer in (_PQ, _HLG) else None
 
 

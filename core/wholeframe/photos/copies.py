@@ -36,7 +36,9 @@ def write_embedded(path: str, draft: Path, marks: Marks, editor: Editor, placeme
     if not formats.holds_own_xmp(path):
         return False
     with opened(path) as source:
-        pixels, old_packet, data = fingerprint(source), source.xmp, source.data[:]
+        pixels = fingerprint(source)
+        old_packet = source.xmp
+        data = source.data[:]
     try:
         packet = Packet(old_packet)
         write_marks(packet, marks, editor, placement, {"stars"})

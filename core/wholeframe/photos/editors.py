@@ -135,7 +135,8 @@ def write_marks(
         packet.set("xmpDM:pick", "0")
 
     stand_in = editor.pick_label if marks.flag == "pick" and not marks.label else None
-    label, shown = marks.label or stand_in, _decoded(packet, "label", _LABEL_CODES).get("label")
+    label = marks.label or stand_in
+    shown = _decoded(packet, "label", _LABEL_CODES).get("label")
     if label or shown:  # else a label of the user's own wording stays
         codes = _LABEL_CODES
         if label == shown:  # keep its wording in another language, and any further labels

@@ -36,7 +36,8 @@ def _taken(container: Container) -> float | None:
 
 
 def _camera(container: Container) -> str:
-    maker, model = container.text("Image.Make").partition(" ")[0], container.text("Image.Model")
+    maker = container.text("Image.Make").partition(" ")[0]
+    model = container.text("Image.Model")
     name = model if maker.lower() in model.lower() else f"{maker} {model}".strip()
     serial = container.text(*_SERIALS)
     return f"{name} #{serial}" if name and serial else name

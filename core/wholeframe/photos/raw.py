@@ -42,7 +42,8 @@ def shown_frame(sensor_size: tuple[int, int], shown: tuple[int, int] | None) -> 
     """The part of the sensor in a camera's JPEG, which may be set to another shape."""
     if not shown or not all(sensor_size) or max(shown) < USABLE_PREVIEW:
         return WHOLE
-    aspect, target = sensor_size[0] / sensor_size[1], max(shown) / min(shown)
+    aspect = sensor_size[0] / sensor_size[1]
+    target = max(shown) / min(shown)
     target = target if aspect >= 1 else 1 / target
     return WHOLE if abs(target / aspect - 1) < 0.03 else centred(aspect, target)
 

@@ -23,7 +23,8 @@ PAIR_TOLERANCE_S = 1.0  # some cameras give only one file of a pair its sub-seco
 def _read(path: str) -> Survey:
     found = Survey([path])
     with suppress(OSError, UnreadablePhoto), opened(path) as container:  # decoding will name the cause
-        found.metadata, found.fingerprint = read_metadata(container), fingerprint(container)
+        found.metadata = read_metadata(container)
+        found.fingerprint = fingerprint(container)
         if formats.is_raw(path):
             stored, found.metadata.orientation = raw.sensor(container)
             found.frame = raw.shown_frame(stored, container.preview_size())

@@ -42,9 +42,11 @@ class Request:
 
 def split_by_group(groups: np.ndarray, strata: np.ndarray, share: float, seed: int) -> np.ndarray:
     """About `share` of each stratum, in whole groups, but never all of one."""
-    random, chosen = np.random.default_rng(seed), np.zeros(len(groups), bool)
+    random = np.random.default_rng(seed)
+    chosen = np.zeros(len(groups), bool)
     _, strata = np.unique(strata, return_inverse=True)
-    totals, taken = np.bincount(strata), np.zeros(strata.max(initial=-1) + 1, int)
+    totals = np.bincount(strata)
+    taken = np.zeros(strata.max(initial=-1) + 1, int)
     order = np.argsort(groups, kind="stable")
     members = np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
     for group in random.permutation(len(members)):

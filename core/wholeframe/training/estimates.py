@@ -57,10 +57,12 @@ def estimate(request: Request, photos: int, folder: Path, use_gpu: bool) -> Esti
 
     on_gpu = _gpu_memory(use_gpu)
     speed = GPU_OPERATIONS if on_gpu else 0.8 * _cpu_operations()
-    whole, paper_trunk = preset.framing == "whole", request.trunk != "default"
+    whole = preset.framing == "whole"
+    paper_trunk = request.trunk != "default"
     one_pass = (VGG_WHOLE if whole else VGG_FIXED) if paper_trunk else DEFAULT_TRUNK
     views, test_views = (TRAINING_CROPS, TEST_CROPS) if preset.framing == "crop" else (1, 1)
-    trained, tested = photos * (1 - HELD_BACK_SHARE) * views, photos * HELD_BACK_SHARE * test_views
+    trained = photos * (1 - HELD_BACK_SHARE) * views
+    tested = photos * HELD_BACK_SHARE * test_views
     if request.frozen:
         size = (1.3e6 if whole else 2e5) if paper_trunk else 6e4
         seconds = (trained + tested) * one_pass / speed + photos * 0.03
@@ -76,11 +78,13 @@ def estimate(request: Request, photos: int, folder: Path, use_gpu: bool) -> Esti
         memory = 1.5 * GIGA + sum(weights) + max(copies * max(weights) + activations, sum(weights) / 2)
         disk = 1.5 * sum(weights) + 5 * max(weights)
 
-    free, free_disk = on_gpu or psutil.virtual_memory().available, shutil.disk_usage(folder).free
+    free = on_gpu or psutil.virtual_memory().available
+    free_disk = shutil.disk_usage(folder).free
     refusal = None
     if memory > free:
+        kind = "GPU memory" if on_gpu else "memory"
         refusal = (
-            f"This needs about {memory / GIGA:.0f} GB of {'GPU ' * bool(on_gpu)}memory, and {free / GIGA:.0f} GB is "
+            f"This needs about {memory / GIGA:.0f} GB of {kind}, and {free / GIGA:.0f} GB is "
             "free. Freeze the trunk, or use a smaller batch."
         )
     elif disk > free_disk:

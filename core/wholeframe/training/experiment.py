@@ -34,7 +34,8 @@ def _bootstrapped(high: np.ndarray, predicted: np.ndarray) -> Metrics:
 
 
 def wilson_interval(wins: int, trials: int) -> list[float]:
-    centre, half = wins + 1.96**2 / 2, 1.96 * math.sqrt(wins * (trials - wins) / trials + 1.96**2 / 4)
+    centre = wins + 1.96**2 / 2
+    half = 1.96 * math.sqrt(wins * (trials - wins) / trials + 1.96**2 / 4)
     return [(centre + sign * half) / (trials + 1.96**2) for sign in (-1, 1)]
 
 

@@ -43,7 +43,8 @@ class Feed:
     def batch(self, rows: Sequence[int]) -> tuple[list[Tensor], Tensor | None, Tensor]:
         """Maps, standardised summaries, and how many views each row has."""
         each = map if self._network.card.frozen else self._threads.map
-        found, device = list(each(lambda row: self.one(row, TRAINING_CROPS), rows)), self._network.device
+        found = list(each(lambda row: self.one(row, TRAINING_CROPS), rows))
+        device = self._network.device
         summaries = self._network.mna.standardised(torch.cat([part.summaries for part in found]).to(device).float())
         counts = torch.tensor([len(part.maps) for part in found], device=device)
         return [view.to(device) for part in found for view in part.maps], summaries, counts

@@ -39,7 +39,8 @@ def trainer_for(request: Request, folder: Path, use_gpu: bool, progress: Progres
         distributed.init_process_group("nccl" if device == "cuda" else "gloo")
     torch.manual_seed(request.seed)
     folder.mkdir(parents=True, exist_ok=True)
-    rate, decay = request.learning_rate or _rate(request), 0.05 * PRESETS[request.preset].from_paper
+    rate = request.learning_rate or _rate(request)
+    decay = 0.05 * PRESETS[request.preset].from_paper
     return Trainer(request.epoch_count, rate, progress, request.optimiser, decay, device, request.seed, folder)
 
 
@@ -51,7 +52,8 @@ def fit_head(request: Request, data: Dataset, trainer: Trainer) -> RetrainedHead
         high = torch.tensor(data.high[both]).float()
         fit_aggregation(trainer, model.head, *stored_tensors(data.evidence(both)), high, len(checked))
         return model
-    embeddings, classes = (torch.tensor(data.shipped.summaries[:, :EMBEDDING_WIDTH]).float(), torch.tensor(data.values))
+    embeddings = torch.tensor(data.shipped.summaries[:, :EMBEDDING_WIDTH]).float()
+    classes = torch.tensor(data.values)
     trainer.fit(
         "Scenes",
         model.head,

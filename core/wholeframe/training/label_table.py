@@ -58,10 +58,14 @@ def _located(folder: Path, name: str) -> str:
 
 def from_csv(path: Path, of_scenes: bool) -> tuple[list[Label], dict[str, str]]:
     """The labels, and the rows that have none."""
-    column, labels, blank = "scene" if of_scenes else "score", [], {}
+    column = "scene" if of_scenes else "score"
+    labels = []
+    blank = {}
     rows = _table(path, column)
     for line, row in rows:
-        where, name, text = f"{path}, line {line}", row.get("file", ""), row.get(column, "")
+        where = f"{path}, line {line}"
+        name = row.get("file", "")
+        text = row.get(column, "")
         if not name or not text or "\0" in name:
             blank[where] = f"It has no {column if name else 'file'}."
             continue

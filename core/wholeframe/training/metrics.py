@@ -52,7 +52,8 @@ def scene_metrics(classes: np.ndarray, verdicts: Sequence[Verdict]) -> Metrics:
 
     if not len(classes):
         return {"photos": 0}
-    classes, predicted = classes.astype(int), np.array([np.argmax(verdict.scenes) for verdict in verdicts])
+    classes = classes.astype(int)
+    predicted = np.array([np.argmax(verdict.scenes) for verdict in verdicts])
     present = np.unique(classes)
     return {
         "photos": len(classes),

@@ -44,7 +44,8 @@ def _ridge(rows: np.ndarray, targets: np.ndarray, strength: float) -> np.ndarray
     from scipy.linalg import cho_factor, cho_solve
 
     wide = len(rows) <= rows.shape[1]
-    gram, targets = rows @ rows.T if wide else rows.T @ rows, targets.astype(np.float32)
+    gram = rows @ rows.T if wide else rows.T @ rows
+    targets = targets.astype(np.float32)
     gram[np.diag_indices_from(gram)] += strength
     solved = cho_solve(cho_factor(gram.T, overwrite_a=True), targets if wide else rows.T @ targets)
     return solved @ rows if wide else solved
@@ -63,10 +64,14 @@ def fit_taste(evidence: Evidence, values: np.ndarray | None, pairs: np.ndarray, 
     centre = features.mean(0)
     rows = (features - centre) * scales
     if values is None:
-        design, targets, count = rows[pairs[:, 0]] - rows[pairs[:, 1]], np.ones(len(pairs)), len(pairs) * 0.7
+        design = rows[pairs[:, 0]] - rows[pairs[:, 1]]
+        targets = np.ones(len(pairs))
+        count = len(pairs) * 0.7
         strength = 1.0
     else:
-        design, targets, count = rows, _normal_scores(values), len(values)
+        design = rows
+        targets = _normal_scores(values)
+        count = len(values)
         strength = _strength(design, targets, progress)
     weights = _ridge(design, targets, strength)
     weights *= LOGIT_SPREAD / max(0.5, float((rows @ weights).std()))

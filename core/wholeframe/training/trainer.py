@@ -50,7 +50,8 @@ class Trainer:
     ) -> None:
         """Train `module` in place, going on from its checkpoint if there is one."""
         module.to(self.device).requires_grad_(True)
-        parameters, on_gpu = list(module.parameters()), self.device.startswith("cuda")
+        parameters = list(module.parameters())
+        on_gpu = self.device.startswith("cuda")
         optimiser = (
             torch.optim.SGD(parameters, self.learning_rate)
             if self.optimiser == "sgd"
@@ -69,7 +70,8 @@ class Trainer:
             self._report(name, point["epoch"], point)
         for epoch in range(len(points), self.epochs):
             torch.manual_seed(hash((self.seed, self._stage, epoch, rank)) % 2**31)
-            batches, losses = batches_of(np.random.default_rng([self.seed, self._stage, epoch])), []
+            batches = batches_of(np.random.default_rng([self.seed, self._stage, epoch]))
+            losses = []
             steps = math.ceil(len(batches) / world)  # every process must take as many, so some come round again
             runner.train()
             for step in range(steps):

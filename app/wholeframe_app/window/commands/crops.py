@@ -16,7 +16,8 @@ def suggest_crops(window: MainWindow) -> None:
     """In the shape last chosen in the Crop view. The grid shows them dashed."""
     from wholeframe.jobs.composition import suggest_for_all
 
-    photos, shape = window.space.photos(window.space.selected_rows()), window.crop_view.shape_text
+    photos = window.space.photos(window.space.selected_rows())
+    shape = window.crop_view.shape_text
 
     def report(count: int) -> None:
         text = f"Crops are suggested for {count:,} of {counted(len(photos), 'photo')}, and shown dashed."

@@ -16,8 +16,8 @@ def _show_reversal(window: MainWindow, verb: str, title: str, changes: Changes) 
     space.show_edit(changes)
     if len(changes) == 1 and (row := space.sheet.row_of.get(next(iter(changes)))) is not None:
         space.reveal(row)
-    elsewhere = space.sheet.row_of.keys().isdisjoint(changes)
-    window.status.showMessage(f"{verb}: {title}{', in another album' * elsewhere}", 3000)
+    elsewhere = ", in another album" if space.sheet.row_of.keys().isdisjoint(changes) else ""
+    window.status.showMessage(f"{verb}: {title}{elsewhere}", 3000)
 
 
 @command("Edit", "Undo", "Ctrl+Z", needs_photos=False)

@@ -67,7 +67,8 @@ def leave_out(window: MainWindow) -> None:
     """Nothing is ever deleted."""
     space = window.space
     if window.suggesting:
-        dropped, position = {photo.id for photo in space.photos(space.selected_rows())}, space.position
+        dropped = {photo.id for photo in space.photos(space.selected_rows())}
+        position = space.position
         mode = window.mode
         _review(window, [photo_id for photo_id in space.view.only or [] if photo_id not in dropped])
         space.step(position)

@@ -17,7 +17,8 @@ class FormDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, verb: str = "OK") -> None:
         super().__init__(parent, title)
         self.setMinimumWidth(500)
-        self.form, buttons = (QFormLayout(verticalSpacing=9), QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel))
+        self.form = QFormLayout(verticalSpacing=9)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)

@@ -54,11 +54,14 @@ class ExportDialog(FormDialog):
             "Form", {key: form[0] for key, form in FORMS.items()}, "embedded" if embedded_ids else None
         )
         self.side = named(QSpinBox(minimum=16, maximum=65_000, value=2048, suffix=" px on the long side"), "Long side")
-        self.crop, self.location = QCheckBox("Apply accepted crops"), QCheckBox("Keep the location")
+        self.crop = QCheckBox("Apply accepted crops")
+        self.location = QCheckBox("Keep the location")
         self.crop.setChecked(True)
         self.prefix = QCheckBox("Start each name with its rank")
-        self.csv, self.html = QCheckBox("Add a CSV of the scores"), QCheckBox("Add an HTML contact sheet")
-        self._about, self._warning = label(style="faint", wrap=True), label(style="warning", wrap=True)
+        self.csv = QCheckBox("Add a CSV of the scores")
+        self.html = QCheckBox("Add an HTML contact sheet")
+        self._about = label(style="faint", wrap=True)
+        self._warning = label(style="warning", wrap=True)
         self.form.addRow("Photos", row(self.which, self.count))
         self.form.addRow("To", self.folder)
         self.form.addRow("As", row(self.kind, self.side))
@@ -70,7 +73,9 @@ class ExportDialog(FormDialog):
         self.folder.edit.setFocus()
 
     def _refresh(self) -> None:
-        ranked, kind, sheet = (self.which.currentData() in ("top", "best"), self.kind.currentData(), self._sheet)
+        ranked = self.which.currentData() in ("top", "best")
+        kind = self.kind.currentData()
+        sheet = self._sheet
         self.count.setEnabled(ranked)
         for widget in (self.side, self.crop, self.location):
             widget.setEnabled(kind == "jpeg")
@@ -84,7 +89,10 @@ class ExportDialog(FormDialog):
         self.ok.setEnabled(bool(self.folder.path))
 
     def accept(self) -> None:
-        sheet, which, count, kind = (self._sheet, self.which.currentData(), self.count.value(), self.kind.currentData())
+        sheet = self._sheet
+        which = self.which.currentData()
+        count = self.count.value()
+        kind = self.kind.currentData()
         fixed = self._sets.get(which)
 
         def rows() -> list[int]:

@@ -18,7 +18,8 @@ class ModelsDialog(Dialog):
     def __init__(self, parent: QWidget, library: Library, use_model: Callable[[Card], None]) -> None:
         super().__init__(parent, "Models")
         self._window, self._library, self._use_model = parent, library, use_model
-        self.list, self.about = named(QListWidget(), "Models"), label(style="faint", wrap=True)
+        self.list = named(QListWidget(), "Models")
+        self.about = label(style="faint", wrap=True)
         self.about.setMinimumHeight(54)
         self.use_button = button("Rank with this", self._use, "primary")
         self._own_only = [button("Export…", self._export), button("Remove…", self._remove)]
@@ -37,7 +38,7 @@ class ModelsDialog(Dialog):
     def _refill(self) -> None:
         self._cards, active = self._library.models.all(), self._library.card.id
         self.list.clear()
-        self.list.addItems([card.name + "   (in use)" * (card.id == active) for card in self._cards])
+        self.list.addItems([f"{card.name}   (in use)" if card.id == active else card.name for card in self._cards])
         self.list.setCurrentRow(next((n for n, card in enumerate(self._cards) if card.id == active), 0))
 
     def _describe(self) -> None:

@@ -17,14 +17,15 @@ class Panel(QScrollArea):
         super().__init__()
         self._space = space
         self._shown: tuple | None = None
-        self.name, self.score, self.findings = (
-            label(wrap=True),
-            label(style="title"),
-            label(style="strong", wrap=True),
-        )
-        self.histogram, self.faces = named(Histogram(), "Histogram"), FaceStrip(space.images.workers)
+        self.name = label(wrap=True)
+        self.score = label(style="title")
+        self.findings = label(style="strong", wrap=True)
+        self.histogram = named(Histogram(), "Histogram")
+        self.faces = FaceStrip(space.images.workers)
         self.histogram.setFixedHeight(64)
-        self.measures, self.subnets, self.scenes = (Bars("Measures"), Bars("Sub-network scores"), Bars("Scenes"))
+        self.measures = Bars("Measures")
+        self.subnets = Bars("Sub-network scores")
+        self.scenes = Bars("Scenes")
         self.subnets.setToolTip("Each sub-network judges the whole frame through a grid of this size")
         self.exif = label(style="faint", wrap=True)
         scores = column(self.measures, label("COMPOSITION, FINE TO COARSE", "heading"), self.subnets)
@@ -50,9 +51,8 @@ class Panel(QScrollArea):
             return
         self._shown = photo, id(space.sheet.grouping)
         self.name.setText(self.fontMetrics().elidedText(photo.name, Qt.TextElideMode.ElideMiddle, 225))
-        self.score.setText(
-            "Not scored" + " yet" * photo.readable if photo.score is None else f"Score {photo.score:.0f}"
-        )
+        unscored = "Not scored yet" if photo.readable else "Not scored"
+        self.score.setText(unscored if photo.score is None else f"Score {photo.score:.0f}")
         self.findings.setText("\n".join(findings(space.sheet, space.current)))
         self.findings.setVisible(bool(self.findings.text()))
         self._scores.setVisible(photo.score is not None)

@@ -11,8 +11,11 @@ from wholeframe_app.window.workspace import Workspace
 class Activity(QWidget):
     def __init__(self, task: Task, pausable: bool) -> None:
         super().__init__()
-        self._task, self._time_left, self.paused = task, TimeLeft(), False
-        self.text, self.bar = label(), named(QProgressBar(textVisible=False), "Progress")
+        self._task = task
+        self._time_left = TimeLeft()
+        self.paused = False
+        self.text = label()
+        self.bar = named(QProgressBar(textVisible=False), "Progress")
         self.bar.setFixedWidth(130)
         self.button = button("Pause", self.toggle_pause) if pausable else button("Cancel", task.cancel)
         self.setLayout(row(self.text, self.bar, self.button))
@@ -37,7 +40,9 @@ class Activity(QWidget):
 class StatusBar(QStatusBar):
     def __init__(self, space: Workspace) -> None:
         super().__init__()
-        self._space, self.counts, self.device = space, label(style="faint"), label(style="faint")
+        self._space = space
+        self.counts = label(style="faint")
+        self.device = label(style="faint")
         self._activities = row()
         self.setSizeGripEnabled(False)
         self.setContentsMargins(8, 0, 8, 0)
@@ -53,7 +58,9 @@ class StatusBar(QStatusBar):
         self._activities.addWidget(Activity(task, pausable))
 
     def refresh(self) -> None:
-        space, sheet, library = self._space, self._space.sheet, self._space.library
+        space = self._space
+        sheet = self._space.sheet
+        library = self._space.library
         counts = {
             "photo" if len(sheet) == 1 else "photos": len(sheet),
             "shown": len(space.shown) * (len(space.shown) != len(sheet)),

@@ -32,7 +32,8 @@ def draw_picture(painter: QPainter, image: QImage, frame: QRectF) -> None:
     """Scaled once and kept, since smooth scaling at every paint takes most of a frame's time."""
     ratio = painter.device().devicePixelRatioF()
     size = (frame.size() * ratio).toSize()
-    key, scaled = f"{image.cacheKey()} {size.width()} {size.height()}", QPixmap()
+    key = f"{image.cacheKey()} {size.width()} {size.height()}"
+    scaled = QPixmap()
     if not QPixmapCache.find(key, scaled):
         manner = Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation
         scaled = QPixmap.fromImage(image.scaled(size, *manner))
@@ -42,7 +43,8 @@ def draw_picture(painter: QPainter, image: QImage, frame: QRectF) -> None:
 
 
 def box_rect(box: Box, frame: QRectF) -> QRectF:
-    left, top = frame.left() + box.left * frame.width(), frame.top() + box.top * frame.height()
+    left = frame.left() + box.left * frame.width()
+    top = frame.top() + box.top * frame.height()
     return QRectF(left, top, box.width * frame.width(), box.height * frame.height())
 
 

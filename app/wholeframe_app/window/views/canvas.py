@@ -67,7 +67,9 @@ class Canvas(QWidget):
 
     def _frame(self, photo: Photo) -> QRectF:
         """Where the whole photo lies, on screen or beyond it."""
-        size, area, ratio = self._pixels(photo), QRectF(self.rect()), self.devicePixelRatioF()
+        size = self._pixels(photo)
+        area = QRectF(self.rect())
+        ratio = self.devicePixelRatioF()
         if not self._look.zoomed:
             return fitted_rect(QSize(*size), area - QMarginsF(6, 6, 6, 6))
         corner = []
@@ -118,7 +120,8 @@ class Canvas(QWidget):
             if photo is None:
                 return
             frame, request = self._frame(photo), self.requests(photo)[0]
-            shown, whole = images.best_so_far(photo, request), images.picture(photo, request)
+            shown = images.best_so_far(photo, request)
+            whole = images.picture(photo, request)
             if shown and self._look.zoomed:
                 painter.drawImage(frame, shown)
             elif shown:
@@ -145,7 +148,8 @@ class Canvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         # The click that chooses one of several photos does not also zoom.
-        self._grip, self._dragged = event.position(), self.photo != self._space.photo
+        self._grip = event.position()
+        self._dragged = self.photo != self._space.photo
         self.pressed.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -20,12 +20,11 @@ from wholeframe_app.window.workspace import Workspace
 class VersionCard(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.still, self.bars = Still("Version of the photo", 150), Bars("Sub-network scores")
-        self.title, self.note, self.baselines = (
-            label(style="strong"),
-            label(wrap=True),
-            label(style="faint", wrap=True),
-        )
+        self.still = Still("Version of the photo", 150)
+        self.bars = Bars("Sub-network scores")
+        self.title = label(style="strong")
+        self.note = label(wrap=True)
+        self.baselines = label(style="faint", wrap=True)
         self.note.setMinimumHeight(36)
         self.setLayout(layout := column(self.still, self.title, self.note, self.bars, self.baselines, margin=6))
         layout.setStretch(0, 1)
@@ -76,10 +75,8 @@ class CompositionView(StudyView):
 
     def _ask_where(self) -> None:
         if photo := self.space.photo:
-            start, keep = (
-                Path.home() / f"{Path(photo.path).stem}-comparison.png",
-                QFileDialog.Option.DontConfirmOverwrite,
-            )
+            start = Path.home() / f"{Path(photo.path).stem}-comparison.png"
+            keep = QFileDialog.Option.DontConfirmOverwrite
             if chosen := QFileDialog.getSaveFileName(
                 self, "Save the comparison", str(start), "PNG (*.png)", options=keep
             )[0]:

@@ -57,7 +57,8 @@ class CropCanvas(QWidget):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(QColor(255, 255, 255, 100), 1))
         for third in (1 / 3, 2 / 3):
-            x, y = rect.left() + third * rect.width(), rect.top() + third * rect.height()
+            x = rect.left() + third * rect.width()
+            y = rect.top() + third * rect.height()
             painter.drawLine(QPointF(x, rect.top()), QPointF(x, rect.bottom()))
             painter.drawLine(QPointF(rect.left(), y), QPointF(rect.right(), y))
         painter.setPen(QPen(theme.INK, 2))
@@ -76,7 +77,8 @@ class CropCanvas(QWidget):
             elif self.box:
                 dim_outside(painter, self.frame, box_rect(self.box, self.frame))
             for number, crop in enumerate(self.advice.crops if self.advice else []):
-                rect, colour = box_rect(crop.box, self.frame), QColor(CROP_COLOURS[number])
+                rect = box_rect(crop.box, self.frame)
+                colour = QColor(CROP_COLOURS[number])
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine))
                 painter.drawRect(rect)

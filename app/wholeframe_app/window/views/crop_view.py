@@ -26,17 +26,22 @@ SEARCH = "Try every window (slow)"
 class CropView(StudyView):
     def __init__(self, space: Workspace) -> None:
         super().__init__(space, "Crop suggestions")
-        self.canvas, self._judging, self.shape_text = CropCanvas(), Latest(self), "free"
+        self.canvas = CropCanvas()
+        self._judging = Latest(self)
+        self.shape_text = "free"
         self.study: Study | None = None
+        self._searching: Task | None = None
         self.shape = named(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Crop shape")
         self.shape.addItems(SHAPES)
         self.shape.setToolTip("Choose a shape, or type one such as 5:7")
         self.choices = [button(f"Crop {number + 1}", partial(self.choose, number)) for number in range(SUGGESTIONS)]
-        self.whole, self.reading = label(style="faint", wrap=True), label(wrap=True)
+        self.whole = label(style="faint", wrap=True)
+        self.reading = label(wrap=True)
         self.map_switch = QCheckBox("Quality map")
         self.map_switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.map_switch.setToolTip("Each window's score at its centre, with the worst crop beside the best")
-        self._best, self._worst = Still("Best crop", 84), Still("Worst crop", 84)
+        self._best = Still("Best crop", 84)
+        self._worst = Still("Worst crop", 84)
         self._captions = label(style="faint"), label(style="faint")
         self._extremes = holding(row(column(self._best, self._captions[0]), column(self._worst, self._captions[1])))
         self.accept_button = button("Accept (Enter)", self.accept, "primary")
@@ -102,11 +107,11 @@ class CropView(StudyView):
 
     def search(self) -> None:
         study, shape = self.study, self.shape_text
-        if self.search_button.text() == "Stop":
+        if self._searching and self._searching.running:
             self.job.cancel()
             self.sentence.setText(self.canvas.advice.sentence if self.canvas.advice else "")
         elif study:
-            task = self.run(
+            self._searching = task = self.run(
                 lambda task: study.search(shape, task.progress), lambda found: self._show(study, found, False)
             )
             task.ended.connect(lambda: self.search_button.setText(SEARCH))
@@ -167,7 +172,10 @@ class CropView(StudyView):
     def _redraw(self) -> None:
         if not self.isVisible():
             return
-        photo, images, canvas, advice = self.space.photo, self.space.images, self.canvas, self.canvas.advice
+        photo = self.space.photo
+        images = self.space.images
+        canvas = self.canvas
+        advice = self.canvas.advice
         canvas.image, canvas.show_map = None, self.map_switch.isChecked()
         if photo:
             request = fitted_request(photo, canvas, Look())

@@ -19,7 +19,10 @@ HEADER = 30
 class Grid(Tiles):
     def __init__(self, space: Workspace) -> None:
         super().__init__(space, "Photos")
-        self.tile_width, self._columns, self._width, self._height = 220, 1, 1.0, 1
+        self.tile_width = 220
+        self._columns = 1
+        self._width = 1.0
+        self._height = 1
         self._starts = self._tops = np.zeros(1, int)  # of each line, and of the one after the last
         self._chapters: set[int] = set()  # positions at which one starts
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -93,7 +96,9 @@ class Grid(Tiles):
                 painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, "No photo passes the filter.")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        position, key, page = self.space.position, Qt.Key, max(1, self.viewport().height() // self._height)
+        position = self.space.position
+        key = Qt.Key
+        page = max(1, self.viewport().height() // self._height)
         if position < 0:
             return event.ignore()
         if event.key() in (key.Key_Return, key.Key_Enter):

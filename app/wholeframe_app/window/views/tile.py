@@ -10,7 +10,8 @@ from wholeframe_app.window.parts.painting import box_rect, dim_outside, draw_pic
 from wholeframe_app.window.workspace import Workspace
 
 CAPTION = 22
-_CENTRE, _MIDDLE = Qt.AlignmentFlag.AlignCenter, Qt.AlignmentFlag.AlignVCenter
+_CENTRE = Qt.AlignmentFlag.AlignCenter
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
 def _paint_picture(painter: QPainter, space: Workspace, photo: Photo, area: QRectF, brief: bool) -> None:
@@ -36,7 +37,9 @@ def _paint_caption(painter: QPainter, photo: Photo, line: QRectF) -> None:
     painter.setPen(theme.INK)
     painter.drawText(line, _MIDDLE | Qt.AlignmentFlag.AlignRight, "" if photo.score is None else f"{photo.score:.0f}")
     painter.setPen(theme.FAINT)
-    name = "• " * photo.unsynced + photo.name + (f" +{photo.companion.rpartition('.')[2]}" if photo.companion else "")
+    name = f"• {photo.name}" if photo.unsynced else photo.name
+    if photo.companion:
+        name += f" +{photo.companion.rpartition('.')[2]}"
     painter.drawText(
         line, _MIDDLE, painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(line.width()) - 28)
     )
@@ -44,7 +47,9 @@ def _paint_caption(painter: QPainter, photo: Photo, line: QRectF) -> None:
 
 def paint_tile(painter: QPainter, space: Workspace, position: int, cell: QRectF, captioned: bool) -> None:
     row, stack_size = space.shown[position], space.stack_sizes[position]
-    photo, grouping, brief = space.sheet.photos[row], space.sheet.grouping, cell.width() < 200
+    photo = space.sheet.photos[row]
+    grouping = space.sheet.grouping
+    brief = cell.width() < 200
     cell = QRectF(cell.toRect()) - QMarginsF(2, 2, 2, 2)
     painter.fillRect(
         cell, (theme.CURRENT if row == space.current else theme.SELECTED) if space.selected[row] else theme.CELL

@@ -100,7 +100,8 @@ class Tiles(QAbstractScrollArea):
         space, point = self.space, event.position().toPoint()
         if (position := self.position_at(point)) is None:
             return
-        row, corner = space.shown[position], point - self.cell(position).topLeft().toPoint()
+        row = space.shown[position]
+        corner = point - self.cell(position).topLeft().toPoint()
         self._pressed_at = None
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             space.select(row, sorted(set(space.selected_rows()) ^ {row}))
@@ -131,7 +132,8 @@ class Tiles(QAbstractScrollArea):
         self.menu_wanted.emit(event.globalPos())
 
     def dragged_files(self) -> QMimeData:
-        data, photos = QMimeData(), self.space.photos(self.space.selected_rows())
+        data = QMimeData()
+        photos = self.space.photos(self.space.selected_rows())
         data.setUrls([QUrl.fromLocalFile(file) for photo in photos for file in photo.files])
         return data
 

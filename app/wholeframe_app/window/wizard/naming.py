@@ -13,10 +13,8 @@ from wholeframe_app.window.wizard.page import Draft, Page
 class NamePage(Page):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Name the model")
-        self.name, self.activate = (
-            named(QLineEdit(maxLength=60), "Name of the model"),
-            QCheckBox("Rank my photos with it"),
-        )
+        self.name = named(QLineEdit(maxLength=60), "Name of the model")
+        self.activate = QCheckBox("Rank my photos with it")
         self.name.textChanged.connect(self._check)
         note = label("Your marks are left alone, and the Models menu switches back at any time.", "faint", wrap=True)
         self.setLayout(column(self.name, self.activate, note, self.status, STRETCH))
@@ -30,7 +28,7 @@ class NamePage(Page):
     def _check(self) -> None:
         try:
             taken = check_name(self.name.text()) in [card.name for card in self.library.models.all()]
-            self.status.setText("The model that has this name now will be kept as an earlier one." * taken)
+            self.status.setText("The model that has this name now will be kept as an earlier one." if taken else "")
             self.set_ready(True)
         except WrongCall as error:
             self.status.setText(str(error))

@@ -38,8 +38,12 @@ class Draft:
 class Page(QWizardPage):
     def __init__(self, draft: Draft, title: str) -> None:
         super().__init__()
-        self.draft, self.library, self.job, self._ready = draft, draft.space.library, Latest(self), True
-        self.status, self.bar = label(wrap=True), named(QProgressBar(textVisible=False), "Progress")
+        self.draft = draft
+        self.library = draft.space.library
+        self.job = Latest(self)
+        self._ready = True
+        self.status = label(wrap=True)
+        self.bar = named(QProgressBar(textVisible=False), "Progress")
         self.bar.hide()
         self.setTitle(title)
 

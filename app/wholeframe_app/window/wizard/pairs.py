@@ -36,7 +36,8 @@ class PairsPage(Page):
     def initializePage(self) -> None:
         self._sheet = sheet = self.draft.space.sheet
         self._rows = np.flatnonzero(sheet.usable())
-        self._embeddings, self._asked = sheet.embeddings[self._rows], list[tuple[int, int]]()
+        self._embeddings = sheet.embeddings[self._rows]
+        self._asked = list[tuple[int, int]]()
         self._ask()
 
     def _ask(self) -> None:

@@ -34,7 +34,7 @@ class ResultsPage(Page):
     def initializePage(self) -> None:
         assert self.draft.trained is not None
         metrics = self.draft.trained[0].metrics
-        refitted = " It was then fitted again on all your labels." * (self.draft.request.preset == "taste")
+        refitted = " It was then fitted again on all your labels." if self.draft.request.preset == "taste" else ""
         self.status.setText(metrics["conclusion"] + refitted)
         for (side, key), cell in self.cells.items():
             cell.setText("–" if metrics[side].get(key) is None else f"{metrics[side][key]:.2f}")
@@ -59,11 +59,7 @@ class ResultsPage(Page):
             self._scenes.addItem(
                 pyqtgraph.BarGraphItem(x=places, height=heights, width=width, brushes=brushes, pen="#1e1e1e")
             )
-        subnets = (
-            f"the sub-networks from {POOL_SIZES[0]}×{POOL_SIZES[0]} to 2×2 (grey), "
-            if count > 1
-            else "the network (grey), " * count
-        )
-        self._key.setText(
-            f"In each scene, from the left: {subnets}the new model (blue), the current one (yellow)." * bool(new)
-        )
+        subnets = f"the sub-networks from {POOL_SIZES[0]}×{POOL_SIZES[0]} to {POOL_SIZES[-1]}×{POOL_SIZES[-1]} (grey), "
+        grey = {0: "", 1: "the network (grey), "}.get(count, subnets)
+        self._key.setText(f"In each scene, from the left: {grey}the new model (blue), the current one (yellow).")
+        self._key.setVisible(bool(new))

@@ -34,7 +34,8 @@ class ReviewPage(Page):
 
         def work(task: Task) -> Gathered:
             gathered = gather(self.library, request, task.progress)
-            data, order = gathered.data, np.argsort(-gathered.data.values, kind="stable")
+            data = gathered.data
+            order = np.argsort(-gathered.data.values, kind="stable")
             groups = [("RATED HIGHEST", order), ("RATED LOWEST", order[::-1])]
             if request.source == "choices":
                 groups = [("PREFERRED", data.pairs[:, 0]), ("PASSED OVER", data.pairs[:, 1])]
@@ -60,7 +61,8 @@ class ReviewPage(Page):
 
     def _show(self, gathered: Gathered) -> None:
         self.draft.gathered, missing = gathered, gathered.left_out
-        self.status.setText(gathered.balance(self.draft.request) + f" Left out: {len(missing):,}." * bool(missing))
+        left_out = f" Left out: {len(missing):,}." if missing else ""
+        self.status.setText(gathered.balance(self.draft.request) + left_out)
         self.left_out.setPlainText(listed(missing))
         self.left_out.setVisible(bool(missing))
         self.set_ready(True)

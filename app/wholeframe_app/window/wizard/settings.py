@@ -12,16 +12,15 @@ from wholeframe_app.window.wizard.page import Draft, Page
 class SettingsPage(Page):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Ready to train")
-        self._about, self.advanced = label(wrap=True), QCheckBox("Show advanced settings")
+        self._about = label(wrap=True)
+        self.advanced = QCheckBox("Show advanced settings")
         self.status.setObjectName("strong")
         self.trunk = choice_of(
             "Trunk", {"vgg16": "VGG-16, as in the paper", "default": "Wholeframe's own, which is quicker"}
         )
         self.frozen = QCheckBox("Freeze the trunk (without a GPU, nothing else will finish)")
-        self.epochs, self.seed = (
-            named(QSpinBox(minimum=1, maximum=1000), "Epochs"),
-            named(QSpinBox(maximum=10**6), "Seed"),
-        )
+        self.epochs = named(QSpinBox(minimum=1, maximum=1000), "Epochs")
+        self.seed = named(QSpinBox(maximum=10**6), "Seed")
         self.optimiser = choice_of("Optimiser", {"adamw": "AdamW", "sgd": "The paper's SGD, at a fixed 0.05"})
         self.batch = named(QSpinBox(maximum=1024), "Batch size")
         self.batch.setSpecialValueText("Automatic")
@@ -52,7 +51,8 @@ class SettingsPage(Page):
         self._estimate()
 
     def _estimate(self) -> None:
-        draft, from_paper = self.draft, PRESETS[self.draft.request.preset].from_paper
+        draft = self.draft
+        from_paper = PRESETS[self.draft.request.preset].from_paper
         trunk = self.trunk.currentData() if from_paper else "default"
         self.frozen.setEnabled(trunk != "default")
         draft.change(trunk=trunk, frozen=self.frozen.isChecked() or trunk == "default", epochs=self.epochs.value())

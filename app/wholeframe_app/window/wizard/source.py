@@ -23,10 +23,8 @@ class SourcePage(Page):
             self.options.add("labels", "A CSV", "With the columns file and score; for scenes, file and scene."),
             self.options.add("ava", "The AVA data set", "A folder with AVA.txt and images."),
         ]
-        self.place, self.test_list = (
-            PathField("Folder or file of labels"),
-            PathField("AVA's test list", "All files (*)"),
-        )
+        self.place = PathField("Folder or file of labels")
+        self.test_list = PathField("AVA's test list", "All files (*)")
         self.test_list.edit.setPlaceholderText("generic_test.jpgl if it is there, else a random part")
         self.delta = choice_of("Delta", {0.0: "δ = 0: train on all", 1.0: "δ = 1: not on means from 4 to 6"})
         self._form = QFormLayout()
