@@ -98,3 +98,11 @@ def inspect_or_crash(files, *arguments):
     if "crash" in os.path.basename(files[0]):
         os._exit(139)
     return inspect(files, *arguments)
+
+
+def resize_or_fail(files, *arguments):
+    from wholeframe.photos.copies import write_resized
+
+    if "fail" in os.path.basename(files[0]):
+        raise ZeroDivisionError
+    write_resized(files, *arguments)

@@ -26,6 +26,14 @@ class WorkerCrashed(WholeframeError):
     """The child died or hung before it answered."""
 
 
+class WorkerFault(RuntimeError):
+    """An unexpected error in the child. Its text is the traceback."""
+
+    @property
+    def reason(self) -> str:
+        return str(self).strip().splitlines()[-1]
+
+
 def core_count() -> int:
     """Cores this process may use, not counting hyper-threads twice."""
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -53,7 +61,7 @@ def _serve(pipe: Connection, background: bool, one_thread: bool) -> None:
         except (WholeframeError, OSError) as error:
             pipe.send(("error", error))
         except Exception:
-            pipe.send(("error", RuntimeError(traceback.format_exc())))
+            pipe.send(("error", WorkerFault(traceback.format_exc())))
 
 
 class Worker:

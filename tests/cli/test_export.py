@@ -8,8 +8,20 @@ import pytest
 from PIL import Image
 from PIL.ExifTags import GPS, IFD
 
-from helpers import SHARED, exiftool, hashes, needs_exiftool, needs_shared, sample, save, save_pair, sidecar
+from helpers import (
+    SHARED,
+    exiftool,
+    hashes,
+    needs_exiftool,
+    needs_shared,
+    resize_or_fail,
+    sample,
+    save,
+    save_pair,
+    sidecar,
+)
 from wholeframe.geometry import Box
+from wholeframe.jobs import remote
 
 
 def test_the_top_are_copied_byte_for_byte_without_rejects(cli, shoot, tmp_path):
@@ -112,3 +124,20 @@ def test_an_export_cut_off_leaves_whole_files_and_is_resumed(cli, shoot, tmp_pat
     if fault == "pulled":
         (tmp_path / "away").rename(shoot)
     assert cli("export", shoot, "--to", tmp_path / "out").status == 0 and hashes(tmp_path / "out") == hashes(shoot)
+
+
+def test_a_small_photo_of_any_format_is_scored_studied_and_exported_at_its_own_size(cli, tmp_path):
+    suffixes = ("jpg", "png", "bmp", "tif", "webp", "avif", "heic")
+    for suffix in suffixes:
+        save(tmp_path / f"in/{suffix}.{suffix}", sample().resize((300, 200)))
+    assert cli("export", tmp_path / "in", "--to", tmp_path / "out", "--jpeg", 2048, "--html").status == 0
+    assert [Image.open(tmp_path / f"out/{suffix}.jpg").size for suffix in suffixes] == [(300, 200)] * len(suffixes)
+    assert cli("compare", tmp_path / "in", "--sheet", tmp_path / "sheets").status == 0
+
+
+def test_a_fault_in_one_copy_costs_that_photo_alone(cli, shoot, tmp_path, monkeypatch):
+    monkeypatch.setattr(remote, "write_resized", resize_or_fail)
+    (shoot / "photo2.jpg").rename(shoot / "fail.jpg")
+    result = cli("export", shoot, "--to", tmp_path / "out", "--jpeg", 100)
+    assert result.status == 1 and "fail.jpg: The copy could not be made (ZeroDivisionError" in result.err
+    assert len(hashes(tmp_path / "out")) == 5

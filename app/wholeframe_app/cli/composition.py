@@ -22,9 +22,11 @@ def _study_each(current: Session, text: str, examine: Callable[["Study"], Line],
     lines = []
     for photo, study in studies(current.library, photos, text, current.progress):
         line = {"path": photo.path, **empty, "error": None}
-        lines.append(line | ({"error": study} if isinstance(study, str) else examine(study)))
-        if isinstance(study, str) and not photo.problem:  # else scoring has reported it
+        if isinstance(study, str):
             current.fail({photo.path: study})
+            lines.append(line | {"error": study})
+        else:
+            lines.append(line | examine(study))
     return lines
 
 

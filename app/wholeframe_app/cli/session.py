@@ -29,10 +29,13 @@ class Session:
     progress: Progress
     ids: list[int] = field(default_factory=list)
     failed: bool = False
+    _reported: set[str] = field(default_factory=set)
 
     def fail(self, problems: dict[str, str]) -> None:
         for path, reason in problems.items():
-            say(f"{path}: {reason}")
+            if (line := f"{path}: {reason}") not in self._reported:
+                self._reported.add(line)
+                say(line)
             self.failed = True
 
     def scored(self) -> "Sheet":

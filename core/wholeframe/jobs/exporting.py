@@ -1,5 +1,6 @@
 """Copies photos out: never over an existing file, and never half a file under its final name."""
 
+import logging
 import os
 import shutil
 from collections.abc import Callable, Sequence
@@ -23,7 +24,7 @@ from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_
 from wholeframe.photos.xmp import BadXmp, Packet
 from wholeframe.progress import Progress
 from wholeframe.wording import counted
-from wholeframe.workers import Urgency
+from wholeframe.workers import Urgency, WorkerFault
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,9 @@ class _Export:
             return self._library.decoders.submit(function, *arguments, urgency=Urgency.SOON).result()
         except WholeframeError as error:
             raise _Unreadable(error) from error
+        except WorkerFault as error:
+            logging.getLogger(__name__).error("Could not make a copy: %s", error)
+            raise _Unreadable(f"The copy could not be made ({error.reason}).") from error
 
     def _pieces(self, photo: Photo, drafts: ExitStack) -> list[Piece]:
         options, stem = self._options, Path(photo.path).stem

@@ -19,6 +19,7 @@ from wholeframe.jobs import remote
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress
 from wholeframe.signals import Detail, Verdict
+from wholeframe.workers import WorkerFault
 
 if TYPE_CHECKING:
     from wholeframe.analysis.parcels import Inspection
@@ -35,9 +36,11 @@ def _failure(photo: Photo, error: BaseException) -> dict[str, Any]:
         text = f"The file cannot be read: {error.strerror or error}."
     elif isinstance(error, WholeframeError):
         text = str(error)
-    else:
+    elif isinstance(error, WorkerFault):
         log.error("Could not inspect %s: %s", photo.path, error)
-        text = f"The decoder failed on this file ({str(error).strip().splitlines()[-1]})."
+        text = f"The decoder failed on this file ({error.reason})."
+    else:
+        raise error
     return {"error": text, "family_stamp": 0}  # perhaps not the file's fault, so the next scan tries again
 
 

@@ -72,8 +72,9 @@ def write_resized(
     decoded = decode(files, needed)
     if max(decoded.image.size) < min(needed, max(decoded.size)):  # a RAW's preview is too small
         decoded = decode(files)
-    picture, buffer = decoded.render(long_side, box), io.BytesIO()
+    picture = decoded.render(long_side, box).copy()  # plain pixels, no longer tied to their file's decoder
     picture.info.clear()
+    buffer = io.BytesIO()
     picture.save(buffer, "JPEG", quality=92, icc_profile=SRGB_PROFILE)
 
     data = buffer.getvalue()
