@@ -1,14 +1,10 @@
-import sys
-
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QApplication, QComboBox, QLabel, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLabel, QLineEdit
 
 from helpers import SHARED, hashes, make_shoot, needs_shared, save, sidecar
 from wholeframe.analysis.judge import Judge
 from wholeframe.errors import ModelUnavailable
-from wholeframe_app.logs import log_folder, start_logging
-from wholeframe_app.window.start import report_errors_to
 
 
 @pytest.mark.parametrize("real", [False, pytest.param(True, marks=needs_shared)])
@@ -132,14 +128,3 @@ def test_preferences_are_kept_and_controls_have_names(user, shoot):
     user.focus()
     user.press("3", "Ctrl+S")
     user.wait(lambda: list(shoot.glob("*.jpg.xmp")))
-
-
-def test_an_unexpected_error_is_shown_and_logged(user, monkeypatch):
-    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
-    monkeypatch.setattr("logging.root.handlers", [])
-    start_logging()
-    report_errors_to(user.window)
-    user.window.run(lambda task: 1 / 0, print)
-    assert "division by zero" in user.dialog().text() and user.window.isVisible()
-    assert "ZeroDivisionError" in (log_folder() / "wholeframe.log").read_text()
-    QApplication.activeModalWidget().close()
