@@ -21,3 +21,9 @@ def duration_text(seconds: float) -> str:
 def first_few(names: list[str], separator: str = ", ") -> str:
     more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
     return separator.join(names[:3]) + more
+
+
+def shift_text(seconds: float) -> str:
+    """Such as -1:30:00."""
+    minutes, rest = divmod(abs(round(seconds)), 60)
+    return f"{'-' if seconds < 0 else '+'}{minutes // 60}:{minutes % 60:02}:{rest:02}"

@@ -49,6 +49,13 @@ def test_faces_sixty_pixels_wide_are_found_in_24_megapixels(tmp_path):
         group.paste(person, (400 + 903 * index, 1500 + 37 * index))
     faces = inspected(save(tmp_path / "group.jpg", group)).faces
     assert len(faces) == 6 and all(face.box.width * 6000 < 68 for face in faces)
+    assert all(face.closed < 0.5 for face in faces), "their eyes are read from the full-size pixels"
+
+
+@needs_shared
+def test_eyes_too_small_to_read_get_no_verdict(tmp_path):
+    (face,) = inspected(save(tmp_path / "a.png", sample(0).resize((160, 160)))).faces
+    assert face.closed is None
 
 
 @needs_shared

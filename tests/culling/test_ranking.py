@@ -85,6 +85,12 @@ def test_the_best_cover_every_chapter_and_are_not_all_sunsets():
     assert sum(row < 20 for row in chosen) == 1 and 30 in chosen
 
 
+def test_stray_photos_from_other_days_do_not_crowd_out_the_shoot():
+    shoot = [(20 * n, n, {"score": 80.0}) for n in range(70)]
+    strays = [(86_400 * (1 + n), 70 + n, {"score": 45.0}) for n in range(25)]
+    assert sum(row < 70 for row in sheet_of(*shoot, *strays).best(20)) >= 14
+
+
 frames = st.tuples(st.integers(0, 12), st.floats(0, 100), st.sampled_from([None, None, "pick", "reject"]))
 
 

@@ -199,3 +199,22 @@ def test_models_are_exported_imported_switched_and_removed(cli, library, ava, tm
     assert aesthetics(cli, ava / "images") == shipped
     (tmp_path / "out/weights.safetensors").write_bytes(b"\x80\x04 a pickle")
     assert "cannot be used" in cli("models", "import", tmp_path / "out").err and len(library.models.all()) == 2
+
+
+def test_a_model_is_not_the_rival_on_photos_that_it_has_learnt_from(cli, ava, tmp_path):
+    for name, numbers in (("first", range(1, 13)), ("second", range(13, 25))):
+        rows = [f"{ava}/images/{number}.jpg,{number % 2}" for number in numbers]
+        (tmp_path / f"{name}.csv").write_text("\n".join(["file,score", *rows]))
+    cli("train", "--name", "mine", "--labels", tmp_path / "first.csv", "--activate")
+    again = cli("train", "--name", "again", "--labels", tmp_path / "first.csv")
+    assert again.lines[1]["model"] == "default" and "“mine” has learnt from" in again.err
+    assert cli("train", "--name", "other", "--labels", tmp_path / "second.csv").lines[1]["model"] == "mine"
+    assert "flatter" in cli("evaluate", "--labels", tmp_path / "first.csv").err
+
+
+def test_every_pick_counts_as_high_however_few_the_rejects(cli, library, ava):
+    files = sorted((ava / "images").iterdir())
+    cli("mark", *files[:20], "--flag", "pick")
+    cli("mark", *files[:6], "--stars", 1)
+    cli("mark", *files[20:], "--flag", "reject")
+    assert gather(library, Request(), Progress()).data.high.tolist() == [True] * 20 + [False] * 4

@@ -31,7 +31,7 @@ def test_a_crop_is_suggested_dragged_accepted_compared_and_undone(user, tmp_path
 
     user.press("T")
     user.wait(lambda: len(user.window.composition_view.versions) == 5)
-    user.window.composition_view.save(tmp_path / "sheet.png")
+    user.window.composition_view.save(user.space.photo, tmp_path / "sheet.png")
     user.wait((tmp_path / "sheet.png").exists)
     assert Image.open(tmp_path / "sheet.png").width > 2000
     user.press("Ctrl+Z")

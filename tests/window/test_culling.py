@@ -147,7 +147,41 @@ def test_a_cameras_clock_is_shifted(user, tmp_path):
     user.drop(tmp_path)
     user.space.sort(sort="taken")
     user.window.actions_by_title["Shift a camera's clock…"].trigger()
-    user.dialog().fields["Test Two"].setText("-1:00:00")
+    dialog = user.dialog()
+    dialog.fields["Test Two"].setText("1 hour")
+    assert not dialog.ok.isEnabled()
+    dialog.fields["Test Two"].setText("-1")
     user.click("OK")
     assert [photo.name for photo in user.shown] == ["b.jpg", "a.jpg"]
     assert user.window.library.albums.all()[0].clock_shifts["Test Two"] == -3600
+    assert "Clock shifted by -1:00:00" in user.window.panel.exif.text()
+
+
+@pytest.mark.parametrize("keys", [("PgDown",) * 3, ("End",)])
+def test_the_grid_keeps_its_place_through_the_other_views(user, tmp_path, keys):
+    for number in range(60):
+        save(tmp_path / f"{number}.jpg", sample(number).resize((60 + number, 48)), seconds=60 * number)
+    user.drop(tmp_path)
+    user.press(*keys)
+    grid = user.window.grid
+    place = grid.cell(user.space.position)
+    for view in "ER":
+        user.press(view, "G")
+        assert grid.cell(user.space.position) == place and grid.verticalScrollBar().value() > 0
+
+
+def test_the_keys_go_back_to_the_photos_after_renaming_an_album(user, shoot):
+    user.drop(shoot)
+    user.press("E", "F2", "Esc")
+    user.wait(user.window.grid.hasFocus)
+    user.press("End")
+    assert user.space.position == 5
+
+
+def test_no_picks_are_suggested_where_mine_already_fill_the_count(user, shoot):
+    user.drop(shoot)
+    user.press("P", "B")
+    user.dialog()
+    user.press("Return")
+    assert "already have 1 pick," in user.dialog().text() and not user.window.suggesting
+    user.press("Return")

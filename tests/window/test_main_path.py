@@ -128,3 +128,41 @@ def test_preferences_are_kept_and_controls_have_names(user, shoot):
     user.focus()
     user.press("3", "Ctrl+S")
     user.wait(lambda: list(shoot.glob("*.jpg.xmp")))
+
+
+def test_export_remembers_its_choices_but_never_to_keep_the_location(user, shoot, tmp_path):
+    user.drop(shoot)
+    user.press("Ctrl+E")
+    dialog = user.dialog()
+    dialog.kind.setCurrentText("Resized JPEGs")
+    dialog.side.setValue(300)
+    for box in (dialog.csv, dialog.crop, dialog.location):
+        box.click()
+    dialog.folder.edit.setText(str(tmp_path / "out"))
+    user.click("Export")
+    user.wait(lambda: "export" in user.window.banners.shown)
+    user.window.close()
+    user.open()
+    user.settle()
+    user.press("Ctrl+E")
+    dialog = user.dialog()
+    assert (dialog.kind.currentData(), dialog.side.value()) == ("jpeg", 300)
+    assert [box.isChecked() for box in (dialog.csv, dialog.crop, dialog.location)] == [True, False, False]
+    user.click("Cancel")
+
+
+def test_quitting_during_an_export_asks_first(user, shoot, tmp_path, monkeypatch):
+    def endless(library, sheet, rows, options, progress):
+        progress.pause(True)
+        progress.check()
+
+    monkeypatch.setattr("wholeframe.jobs.exporting.export", endless)
+    user.drop(shoot)
+    user.press("Ctrl+E")
+    user.dialog().folder.edit.setText(str(tmp_path / "out"))
+    user.click("Export")
+    user.focus()
+    user.press("Ctrl+Q")
+    assert "not finished" in user.dialog().text() and user.window.isVisible()
+    user.click("Quit anyway")
+    user.wait(lambda: not user.window.isVisible())

@@ -13,7 +13,7 @@ def open_wizard(user):
 
 def go_to(user, wizard, page):
     while wizard.currentId() != page:
-        user.click("Next >", wizard)
+        user.click("Train" if wizard.currentId() == PageId.SETTINGS else "Next >", wizard)
     return wizard.currentPage()
 
 

@@ -90,7 +90,8 @@ def compare(
         ]
         line: Line = {"versions": entries, "summary": summary(versions)}
         if sheet:
-            line["sheet"] = _save(comparison_sheet(versions), sheet, f"{Path(study.photo.path).stem}-comparison.png")
+            picture = comparison_sheet(versions, study.photo.name, current.library.card.name)
+            line["sheet"] = _save(picture, sheet, f"{Path(study.photo.path).stem}-comparison.png")
         return line
 
     with session(paths, model) as current:

@@ -101,7 +101,7 @@ def train(
         if not is_main_process():
             return
         card = training.keep(library, folder, name)
-        lines = [{"model": name} | card.metrics["new"], {"model": library.card.name} | card.metrics["current"]]
+        lines = [{"model": name} | card.metrics["new"], {"model": gathered.data.current_name} | card.metrics["current"]]
         print_lines(lines, style, ["model", *_MEASURES])
         say(card.metrics["conclusion"])
         if activate:

@@ -80,7 +80,7 @@ class MainWindow(QMainWindow):
         self._sidebar = holding(column(label("ALBUMS", "heading"), self.albums, margin=8), "side")
         self._sidebar.setFixedWidth(160)
         middle = row(self._sidebar, self.pages, self.panel)
-        whole = column(middle, self.filmstrip, self.banners)  # banners below, so that they move no photo
+        self._whole = whole = column(middle, self.filmstrip, self.banners)  # banners below, so that they move no photo
         whole.setStretch(0, 1)
         for layout in (middle, whole):
             layout.setSpacing(0)
@@ -88,6 +88,7 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         self.albums.chosen.connect(self.open_album)
+        self.albums.itemDelegate().closeEditor.connect(self.focus_photos, Qt.ConnectionType.QueuedConnection)
         self.keeper.started.connect(self._watch_scoring)
         self.keeper.settled.connect(self._offer_new_order)
         self.space.arranged.connect(self.refresh)
@@ -96,6 +97,7 @@ class MainWindow(QMainWindow):
         self.viewer.looked.connect(self.refresh)
         self.panel.faces.chosen.connect(self._zoom_to_face)
         self.toolbar.size_slider.valueChanged.connect(self.grid.set_tile_width)
+        self.toolbar.search.textEdited.connect(lambda: searching.warm_up(self), Qt.ConnectionType.SingleShotConnection)
         self.toolbar.search.returnPressed.connect(lambda: searching.search(self))
         for tiles in (self.grid, self.filmstrip):
             tiles.activated.connect(lambda: self.enter("loupe"))
@@ -104,9 +106,8 @@ class MainWindow(QMainWindow):
     def refresh(self) -> None:
         pages: dict[str, QWidget] = {"grid": self.grid, "crop": self.crop_view, "composition": self.composition_view}
         page = pages.get(self.mode, self.viewer) if len(self.space.sheet) else self.welcome
-        if page is not self.pages.currentWidget():
-            self.pages.setCurrentWidget(page)
-            page.setFocus()
+        switched = page is not self.pages.currentWidget()
+        self.pages.setCurrentWidget(page)
         self.welcome.invite(self.keeper.album is not None, self.keeper.job.running)
         self._sidebar.setVisible(self.panels_shown and page in (self.grid, self.welcome) and self.albums.count() > 0)
         self.panel.setVisible(self.panels_shown and page in (self.grid, self.viewer))
@@ -114,6 +115,15 @@ class MainWindow(QMainWindow):
         self.filmstrip.setVisible(page not in (self.grid, self.welcome))
         self.toolbar.setVisible(page is not self.welcome)
         refresh_actions(self)
+        if switched:
+            self._whole.activate()  # the panels must have taken their room before anything scrolls
+            self.grid.show_current()
+            self.filmstrip.show_current()
+            page.setFocus()
+
+    def focus_photos(self) -> None:
+        if page := self.pages.currentWidget():
+            page.setFocus()
 
     def enter(self, mode: str) -> None:
         self.mode = mode
@@ -121,8 +131,7 @@ class MainWindow(QMainWindow):
         self.refresh()
         if self.pages.currentWidget() is self.viewer:
             self.viewer.enter(mode)
-        if page := self.pages.currentWidget():
-            page.setFocus()
+        self.focus_photos()
 
     def show_viewer(self) -> None:
         if self.viewer.isVisible():
@@ -167,10 +176,11 @@ class MainWindow(QMainWindow):
         self.library.activate(card)
         self.space.touched = False
         self.keeper.refresh(resort=True)
+        self.status.refresh()
 
-    def run(self, work: Callable[[Task], Any], done: Callable[[Any], object]) -> Task:
-        """A job with its progress and a Cancel button in the status bar."""
-        task = Task(self, work)
+    def run(self, work: Callable[[Task], Any], done: Callable[[Any], object], unfinished: str = "") -> Task:
+        """A job with its progress and a Cancel button in the status bar. With `unfinished`, quitting asks first."""
+        task = Task(self, work, unfinished)
         task.done.connect(done)
         task.noticed.connect(self._notice)
         task.failed.connect(lambda text: message(self, "Wholeframe", text))
@@ -224,8 +234,17 @@ class MainWindow(QMainWindow):
             self.keeper.reload_if_changed()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        memory.save(self)
         tasks = self.findChildren(Task)
+        if busy := [task for task in tasks if task.unfinished and task.running and not task.cancelled]:
+            event.ignore()
+
+            def quit_anyway() -> None:
+                for task in busy:
+                    task.cancel()
+                QTimer.singleShot(0, self, self.close)
+
+            return message(self, "Quit", busy[0].unfinished, Quit_anyway=quit_anyway)
+        memory.save(self)
         for task in tasks:
             task.cancel()
         self.space.images.close()

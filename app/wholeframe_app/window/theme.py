@@ -1,5 +1,6 @@
 """Neutral dark grey, so that nothing competes with the photos."""
 
+from PySide6.QtCore import QDir
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -23,5 +24,6 @@ def apply_theme(application: QApplication) -> None:
     palette.setColor(role.Highlight, QColor("#3470ad"))
     palette.setColor(role.PlaceholderText, QColor("#949494"))
     application.setPalette(palette)
+    QDir.addSearchPath("resources", FOLDER)
     application.setStyleSheet((FOLDER / "style.qss").read_text(encoding="utf-8"))
     application.setWindowIcon(QIcon(str(FOLDER / "icon.png")))

@@ -28,12 +28,17 @@ class Version(NamedTuple):
     baselines: dict[str, float]  # P(high) by the name of a fixed-input model
 
     @property
+    def heading(self) -> str:
+        points = round(100 * self.change)
+        return f"{self.name.capitalize()}: {self.verdict.aesthetic:.0%}" + (f"  ({points:+})" if points else "")
+
+    @property
     def sentence(self) -> str:
         if self.name == ORIGINAL:
             return "The frame as it was composed."
         points = round(100 * self.change)
         if not points:
-            return f"{_DOING[self.name]} changes nothing that the model sees."
+            return f"{_DOING[self.name]} leaves the score as it is."
         return f"{_DOING[self.name]} {'costs' if points < 0 else 'gains'} {counted(abs(points), 'point')}."
 
 

@@ -1,5 +1,6 @@
 """Finds faces with YuNet, and tells the subjects from the bystanders."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import cv2
@@ -18,7 +19,7 @@ TINY_CANDIDATE, CANDIDATE, CERTAIN = 0.1, 0.45, 0.8  # confidences; it is never 
 TINY = 16
 MAX_CANDIDATES, MAX_DOUBTFUL, MAX_SUBJECTS = 200, 4, 40
 SUBJECT_SHARE = 0.55  # of the largest face's width
-SMALLEST_READABLE = 24  # pixels across a face
+SMALLEST_READABLE = 35  # pixels across a face; below it, smiling eyes read as closed
 
 
 def _detect(folder: Path, pixels: np.ndarray, threshold: float) -> np.ndarray:
@@ -90,17 +91,23 @@ def _search(folder: Path, decoded: Decoded, overview: Decoded) -> list[np.ndarra
     return sorted(_distinct(np.array(faces)), key=lambda face: -face[3]) if faces else []
 
 
-def find_faces(folder: Path, decoded: Decoded, overview: Decoded) -> list[Face]:
-    """The largest first. `overview` is a smaller copy of `decoded`."""
+def _eyes_closed(folder: Path, face: np.ndarray, decoded: Decoded, full_size: Callable[[], Decoded]) -> float | None:
+    if face[3] < SMALLEST_READABLE:
+        return None
+    source = decoded if face[3] * decoded.scale >= SMALLEST_READABLE else full_size()
+    if face[3] * source.scale < SMALLEST_READABLE:  # a RAW with a small preview
+        return None
+    pixels, origin, scale = _close_up(source, face, 320)
+    return chance_closed(folder, pixels, _moved(face, scale, -origin * scale))
+
+
+def find_faces(folder: Path, decoded: Decoded, overview: Decoded, full_size: Callable[[], Decoded]) -> list[Face]:
+    """The largest first. `overview` is a smaller copy of `decoded`; `full_size` is called only for small faces."""
     found, faces = _search(folder, decoded, overview), []
     size = np.array(decoded.size)
-    decoded_scale = max(decoded.image.size) / max(decoded.size)
     for rank, face in enumerate(found):
         subject = bool(rank < MAX_SUBJECTS and face[3] >= SUBJECT_SHARE * found[0][3])
-        closed = None
-        if subject and face[3] * decoded_scale >= SMALLEST_READABLE:
-            pixels, origin, scale = _close_up(decoded, face, 320)
-            closed = chance_closed(folder, pixels, _moved(face, scale, -origin * scale))
+        closed = _eyes_closed(folder, face, decoded, full_size) if subject else None
         corners = np.concatenate([face[1:3] - face[3:5] / 2, face[1:3] + face[3:5] / 2]) / np.tile(size, 2)
         eyes = face[5:9] / np.tile(size, 2)
         faces.append(Face(Box(*corners.clip(0, 1).round(5).tolist()), eyes.round(5).tolist(), subject, closed))

@@ -46,21 +46,21 @@ def crop_overlay(image: Image.Image, advice: Advice) -> Image.Image:
     return canvas
 
 
-def comparison_sheet(versions: list[Version]) -> Image.Image:
-    side = 400
-    gap = 20
-    large = ImageFont.load_default(20)
-    small = ImageFont.load_default(15)
-    height = side + 190 + 22 * len(versions[0].baselines)
+def comparison_sheet(versions: list[Version], photo_name: str, model_name: str) -> Image.Image:
+    side, gap = 400, 20
+    large, small = ImageFont.load_default(20), ImageFont.load_default(15)
+    pictures = [ImageOps.contain(version.image, (side, side)) for version in versions]
+    height = side + 230 + 22 * len(versions[0].baselines)
     sheet = Image.new("RGB", (len(versions) * (side + gap) + gap, height), _PAPER)
     draw = ImageDraw.Draw(sheet)
-    for column, version in enumerate(versions):
+    for column, (version, picture) in enumerate(zip(versions, pictures, strict=True)):
         left = gap + column * (side + gap)
-        sheet.paste(ImageOps.pad(version.image, (side, side), color="#303030"), (left, gap))
-        heading = f"{version.name.capitalize()}: {version.verdict.aesthetic:.0%}"
-        draw.text((left, side + 30), heading, _INK, large)
-        lines = [version.sentence, "Sub-networks: " + "  ".join(f"{p:.0%}" for p in version.verdict.subnets)]
+        sheet.paste(picture, (left, gap + side - picture.height))
+        draw.text((left, side + 30), version.heading, _INK, large)
+        subnets = "  ".join(f"{value:.0%}" for value in version.verdict.subnets)
+        lines = [version.sentence, f"Sub-networks, fine to coarse: {subnets}"]
         lines += [f"{name}: {value:.0%}" for name, value in version.baselines.items()]
         draw.multiline_text((left, side + 62), "\n".join(lines), _FAINT, small, spacing=7)
-    draw.text((gap, height - 45), summary(versions), _INK, large)
+    draw.text((gap, height - 80), summary(versions), _INK, large)
+    draw.text((gap, height - 44), f"{photo_name}, judged by the model “{model_name}”.", _FAINT, small)
     return sheet

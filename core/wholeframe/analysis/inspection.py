@@ -3,6 +3,7 @@
 import io
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -52,7 +53,8 @@ def inspect(files: list[str], thumbnail: Path | None, face_models: Path | None, 
     decoded, overview, working = _scales(files)
     if thumbnail and not thumbnail.exists():
         save_thumbnail(working, thumbnail)
-    faces = find_faces(face_models, decoded, overview) if face_models else None
+    full_size = cache(lambda: decode(files, max(decoded.size)))
+    faces = find_faces(face_models, decoded, overview, full_size) if face_models else None
     detail = measure_detail(decoded, overview, faces or ())
     copy = working if keep_copy else None
     return Inspection(decoded.size, whole_frame(working), copy, detail, faces, decoded.warning)

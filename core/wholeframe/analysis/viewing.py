@@ -57,8 +57,8 @@ def picture(files: list[str], stamp: int, request: PictureRequest) -> Picture:
             pixels[clean.max(2) >= 254] = 255, 30, 30
             pixels[clean.max(2) <= 1] = 40, 90, 255
         image = Image.fromarray(pixels)
-    scale = max(decoded.image.size) / max(decoded.size)
-    return Picture(image.tobytes(), image.size, histogram, upright_size(decoded.image.size, decoded.orientation), scale)
+    decoded_size = upright_size(decoded.image.size, decoded.orientation)
+    return Picture(image.tobytes(), image.size, histogram, decoded_size, decoded.scale)
 
 
 def close_ups(files: list[str], boxes: list[Box]) -> list[Picture]:

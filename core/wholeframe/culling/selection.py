@@ -13,6 +13,7 @@ LIKENESS_COST = 120  # points of score for each unit of likeness above ORDINARY_
 ORDINARY_LIKENESS = 0.7
 CROWDING_COST = 25  # points for each time a chapter already has its fair share
 FIRST_IN_CHAPTER = 40  # points, enough for a plain photo but not for a failed one
+FULL_CHAPTER = 3  # frames; all the shorter ones together weigh as one chapter
 NEIGHBOURS = 300  # a candidate is compared with this many photos chosen around it in time
 
 
@@ -55,6 +56,15 @@ def _rounds(photos: Candidates) -> list[list[list[int]]]:
     return [units for units in rounds if units]
 
 
+def _fair_shares(photos: Candidates, count: int) -> np.ndarray:
+    """Places for each chapter. The square root of its bursts lets a short one be heard beside a long one."""
+    frames, firsts = np.bincount(photos.chapter), np.unique(photos.burst, return_index=True)[1]
+    shares = np.sqrt(np.bincount(photos.chapter[firsts], minlength=len(frames))).clip(min=1)
+    strays = frames < FULL_CHAPTER
+    shares[strays] /= np.sqrt(strays.sum())
+    return shares * count / shares.sum()
+
+
 def best_of(photos: Candidates, count: int) -> list[int]:
     """At most `count` indexes, the user's picks first. Fewer only where no whole bracket fits."""
     picks = np.flatnonzero(photos.picked)
@@ -62,10 +72,7 @@ def best_of(photos: Candidates, count: int) -> list[int]:
     if not len(photos.merit):
         return chosen
     rounds = _rounds(photos)
-    # The square root lets a short chapter be heard beside a long one.
-    firsts = np.unique(photos.burst, return_index=True)[1]
-    shares = np.sqrt(np.bincount(photos.chapter[firsts], minlength=photos.chapter.max() + 1)).clip(min=1)
-    shares *= count / shares.sum()
+    shares = _fair_shares(photos, count)
     filled = np.bincount(photos.chapter[chosen], minlength=len(shares))
     is_chosen = photos.picked.copy()
     reach = NEIGHBOURS * len(is_chosen) // max(1, 2 * count) + 1 if count > NEIGHBOURS else len(is_chosen)

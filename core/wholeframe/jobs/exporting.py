@@ -182,8 +182,8 @@ def export(library: Library, sheet: Sheet, rows: Sequence[int], options: ExportO
             page = contact_sheet(library, [(name, sheet.photos[row]) for row, name in result.names.items()], progress)
             write_new(options.folder / "wholeframe.html", page.encode(errors="replace"))
     except OSError as error:
-        raise WholeframeError(
-            f"Could not write to {options.folder}: {error.strerror or error}. {len(result.names)} of {len(rows)} "
-            "photos are there. Put that right and export again; what is done will be skipped."
-        ) from error
+        state = "Nothing was exported."
+        if done := len(result.names):
+            state = f"It got as far as {done:,} of {len(rows):,}. Export again, and what is done will be skipped."
+        raise WholeframeError(f"Could not write to {options.folder}: {error.strerror or error}. {state}") from error
     return result

@@ -19,7 +19,7 @@ from wholeframe.photos.finding import canonical
 from wholeframe.progress import Progress
 from wholeframe.signals import EMBEDDING_WIDTH, SCENES
 from wholeframe.training import labels as sources
-from wholeframe.training.dataset import FEWEST_LABELS, Dataset, Request, check_enough, divide
+from wholeframe.training.dataset import FEWEST_LABELS, Dataset, Request, check_enough, divide, splits_at_keepers
 from wholeframe.training.label_table import from_csv
 from wholeframe.wording import counted
 
@@ -29,20 +29,24 @@ class Gathered:
     data: Dataset
     photos: list[Photo]
     left_out: dict[str, str]  # why, by file
+    caveat: str
 
     def balance(self, request: Request) -> str:
         data = self.data
         if request.source == "choices":
-            return f"{len(data.pairs)} choices among {len(self.photos)} photos."
+            return f"{len(data.pairs)} choices among {len(self.photos)} photos. {self.caveat}".strip()
         if request.preset == "scene":
             counts = np.bincount(data.values.astype(int))
             classes = ", ".join(f"{count} {SCENES[code]}" for code, count in enumerate(counts) if count)
         else:
             classes = f"{data.high.sum():,} rated high, {(~data.high).sum():,} low"
+            if splits_at_keepers(request, data.values):
+                classes += " (high is a pick, or three stars or more)"
         dropped = (data.ambiguous & ~data.held_back).sum()
         doubt = f" {counted(dropped, 'is', 'are')} too near the middle to train on." if dropped else ""
         held_back = counted(data.held_back.sum(), "is", "are")
-        return f"{len(self.photos):,} photos: {classes}. {held_back} held back to test on.{doubt}"
+        tested = f"{held_back} held back to test on. {self.caveat}".strip()
+        return f"{len(self.photos):,} photos: {classes}. {tested}{doubt}"
 
 
 def suitable_sources(preset: str) -> tuple[str, ...]:
@@ -99,6 +103,17 @@ def _usable(library: Library, ids: list[int], request: Request, left_out: dict[s
     return photos
 
 
+def _rival(library: Library, held_back: list[Photo], testing: Card | None) -> tuple[Card, str]:
+    """The model to measure on these photos, and a caveat if it, or the active one, has learnt from them."""
+    card = testing or library.card
+    learnt = library.models.learnt_from(card)
+    if not (seen := sum(photo.fingerprint in learnt for photo in held_back)):
+        return card, ""
+    if testing:
+        return card, f"“{card.name}” has learnt from {seen:,} of them, so its figures flatter it."
+    return SHIPPED, f"“{card.name}” has learnt from {seen:,} of them, so the comparison is with the default model."
+
+
 def gather(library: Library, request: Request, progress: Progress, testing: Card | None = None) -> Gathered:
     """With `testing`, the photos are for evaluating that model, and nothing will be trained."""
     if request.source not in suitable_sources(request.preset):
@@ -138,10 +153,13 @@ def gather(library: Library, request: Request, progress: Progress, testing: Card
 
     current = shipped.verdicts[:]
     tested = np.flatnonzero(held_back).tolist()
-    Scoring(library, progress, testing).run([ids[row] for row in tested])
-    for row, photo in zip(tested, library.photos([ids[row] for row in tested], testing), strict=True):
+    rival, caveat = _rival(library, [photos[row] for row in tested], testing)
+    Scoring(library, progress, rival).run([ids[row] for row in tested])
+    for row, photo in zip(tested, library.photos([ids[row] for row in tested], rival), strict=True):
         current[row] = photo.verdict if photo.score is not None else current[row]
     aspects = np.array([(photo.width or 1) / (photo.height or 1) for photo in photos])
     files = [photo.files for photo in photos]
-    data = Dataset(files, aspects, values, high, groups, reserved, ambiguous, held_back, shipped, current, pairs)
-    return Gathered(data, photos, left_out)
+    data = Dataset(
+        files, aspects, values, high, groups, reserved, ambiguous, held_back, shipped, current, rival.name, pairs
+    )
+    return Gathered(data, photos, left_out, caveat)

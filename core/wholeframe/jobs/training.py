@@ -16,6 +16,7 @@ from wholeframe.files import replace_with
 from wholeframe.jobs import remote
 from wholeframe.jobs.labelling import Gathered
 from wholeframe.library.library import Library
+from wholeframe.library.models import LEARNT_FILE
 from wholeframe.nets.presets import EXPERIMENT, PRESETS
 from wholeframe.progress import Progress
 from wholeframe.training.dataset import Request
@@ -62,11 +63,13 @@ def train(library: Library, request: Request, gathered: Gathered, progress: Prog
     if refusal := cost(library, request, gathered).refusal:
         raise WholeframeError(refusal)
     folder = _folder(library, request, gathered, "training")
+    learnt = (gathered.photos[row].fingerprint for row in gathered.data.learnt_by(request.preset))
+    replace_with(folder / LEARNT_FILE, "\n".join(filter(None, learnt)).encode())
     return _run(library, remote.run_training, request, gathered, folder, progress), folder
 
 
 def keep(library: Library, folder: Path, name: str) -> Card:
-    card = library.models.add(folder, name, move=True)
+    card = library.add_model(folder, name, move=True)
     discard(folder)
     return card
 

@@ -66,7 +66,7 @@ def filters(sheet: Sheet) -> dict[str, dict[str, Test]]:
             "Duplicates": lambda sheet: sheet["original"] != np.arange(len(sheet)),
         },
         "Camera": {name or "Unknown camera": _equal("camera", n) for n, name in enumerate(sheet.grouping.cameras)},
-        "Chapter": {f"Chapter {n + 1}": _equal("chapter", n) for n in range(sheet["chapter"].max(initial=-1) + 1)},
+        "Chapter": {sheet.chapter_title(n): _equal("chapter", n) for n in range(len(sheet["chapter_starts"]))},
         "State": {
             "Cropped": _equal("cropped", True),
             "Not yet in XMP": _equal("unsynced", True),
@@ -87,7 +87,8 @@ class View:
 
 
 def passing(sheet: Sheet, chosen: dict[str, str]) -> np.ndarray:
-    groups, mask = filters(sheet), np.ones(len(sheet), bool)
+    groups = filters(sheet) if chosen else {}
+    mask = np.ones(len(sheet), bool)
     for group, name in chosen.items():
         if name in groups.get(group, {}):
             mask &= groups[group][name](sheet)

@@ -2,6 +2,7 @@
 
 from wholeframe.catalog.records import Photo, clock_time
 from wholeframe.library.sheet import Sheet
+from wholeframe.wording import shift_text
 
 
 def _neighbour(sheet: Sheet, row: int, other: int, frames: list[int]) -> str:
@@ -29,7 +30,7 @@ def _why_it_lost(sheet: Sheet, row: int) -> str:
         return f"About as good as {name}"
     if lead("quality") > max(0.02, lead("aesthetic")):
         return f"Poorer exposure or clarity than {name}"
-    return f"Weaker composition or moment than {name}"
+    return f"Less appealing than {name}"
 
 
 def findings(sheet: Sheet, row: int) -> list[str]:
@@ -50,20 +51,21 @@ def findings(sheet: Sheet, row: int) -> list[str]:
     return found
 
 
-def exif_text(photo: Photo) -> str:
+def exif_text(photo: Photo, clock_shift: float) -> str:
     exif, shutter = photo.exif, photo.exif.get("shutter")
     settings = [
         shutter and (f"1/{1 / shutter:.0f} s" if shutter < 0.3 else f"{shutter:g} s"),
         exif.get("aperture") and f"f/{exif['aperture']:.2g}",
         exif.get("iso") and f"ISO {exif['iso']:.0f}",
-        exif.get("focal") and f"{exif['focal']:.0f} mm",
-        exif.get("bias") and f"{exif['bias']:+.1f} EV",
     ]
+    framing = [exif.get("focal") and f"{exif['focal']:.0f} mm", exif.get("bias") and f"{exif['bias']:+.1f} EV"]
     lines = [
         photo.taken is not None and f"{clock_time(photo.taken):%d %b %Y, %H:%M:%S}",
+        photo.taken is not None and clock_shift and f"Clock shifted by {shift_text(clock_shift)}",
         photo.camera,
         exif.get("lens"),
         " · ".join(filter(None, settings)),
+        " · ".join(filter(None, framing)),
         photo.width and f"{photo.width} × {photo.height}",
         photo.companion and "RAW+JPEG pair",
         photo.unsynced and "• Marks not yet in XMP",

@@ -24,7 +24,7 @@ from wholeframe_resources import HEADS
 if TYPE_CHECKING:
     from wholeframe.analysis.judge import Judge
 
-PIPELINE = 1  # raise it with any change to what is measured or to the score, so that photos are scored again
+PIPELINE = 2  # raise it with any change to what is measured or to the score, so that photos are scored again
 
 
 class Library:
@@ -36,7 +36,7 @@ class Library:
         self.catalog = Catalog(self.database, f"{PIPELINE}-{zlib.crc32(HEADS.read_bytes()):x}")
         self.albums = Albums(self.database)
         self.models = ModelShelf(self.home / "models")
-        self.card = next((card for card in self.models.all() if card.id == self.settings.model), SHIPPED)
+        self.card = self._card_of(self.settings.model)
         self.decoders = WorkerPool(min(core_count(), 16), background=True)
         self.text_worker = Worker()
         self._judge: Judge | None = None
@@ -53,6 +53,9 @@ class Library:
         self.decoders.close()
         self.text_worker.stop()
         self.database.close()
+
+    def _card_of(self, model_id: str) -> Card:
+        return next((card for card in self.models.all() if card.id == model_id), SHIPPED)
 
     def change_settings(self, **values: Any) -> None:
         if values.get("use_gpu", self.settings.use_gpu) != self.settings.use_gpu:
@@ -107,7 +110,12 @@ class Library:
     def import_model(self, folder: Path, name: str | None = None) -> Card:
         self._load(Card.load(folder), folder / WEIGHTS_FILE)
         check_finite(folder / WEIGHTS_FILE)
-        return self.models.add(folder, name)
+        return self.add_model(folder, name)
+
+    def add_model(self, folder: Path, name: str | None, move: bool = False) -> Card:
+        added = self.models.add(folder, name, move)
+        self.card = self._card_of(self.card.id)  # the new one may have taken its name
+        return added
 
     def remove_model(self, card: Card) -> None:
         self.models.remove(card)

@@ -10,6 +10,8 @@ from wholeframe.analysis.cards import SHIPPED, WEIGHTS_FILE, Card
 from wholeframe.errors import WholeframeError, WrongCall
 from wholeframe.files import flush
 
+LEARNT_FILE = "learnt-from.txt"  # photos' fingerprints, which are never exported
+
 
 def check_name(name: str) -> str:
     name = name.strip()
@@ -25,6 +27,11 @@ class ModelShelf:
 
     def weights(self, card: Card) -> Path:
         return self._folder / card.id / WEIGHTS_FILE
+
+    def learnt_from(self, card: Card) -> set[str]:
+        """The fingerprints of its training photos, if it was trained here."""
+        record = self._folder / card.id / LEARNT_FILE
+        return set(record.read_text().split()) if record.exists() else set()
 
     def all(self) -> list[Card]:
         cards = []
@@ -52,6 +59,8 @@ class ModelShelf:
             (shutil.move if move else shutil.copyfile)(source / WEIGHTS_FILE, draft / WEIGHTS_FILE)
             flush(draft / WEIGHTS_FILE)
             card.save(draft)
+            if move and (source / LEARNT_FILE).exists():
+                shutil.copyfile(source / LEARNT_FILE, draft / LEARNT_FILE)
             others = {other.name: other for other in self.all()}
             if earlier := others.get(card.name):
                 names = (f"{card.name} (earlier {number})" for number in range(1, len(others) + 2))

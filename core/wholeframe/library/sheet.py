@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wholeframe.catalog.records import Photo
+from wholeframe.catalog.records import Photo, clock_time
 from wholeframe.culling.bursts import Frames, find_bursts
 from wholeframe.culling.chapters import find_chapters
 from wholeframe.culling.ranking import burst_merit, rank_within
@@ -41,6 +41,7 @@ class Grouping(NamedTuple):
     merit: np.ndarray
     bracket: np.ndarray
     chapter: np.ndarray
+    chapter_starts: np.ndarray  # one time a chapter
     original: np.ndarray  # the row of the first photo with the same pixels: its own, unless it is a duplicate
 
 
@@ -115,6 +116,9 @@ class Sheet:
         burst, bracket = find_bursts(frames)
         time_rank = np.lexsort((self._name_rank, time)).argsort()
         merit = burst_merit(burst, self["score"], self["eyes_closed"])
+        chapter = find_chapters(time)
+        chapter_starts = np.full(chapter.max(initial=-1) + 1, np.nan)
+        np.fmin.at(chapter_starts, chapter, time)
         self.grouping = Grouping(
             name_rank=self._name_rank,
             time=time,
@@ -126,9 +130,15 @@ class Sheet:
             burst_rank=rank_within(burst, merit, time_rank),
             merit=merit,
             bracket=bracket,
-            chapter=find_chapters(time),
+            chapter=chapter,
+            chapter_starts=chapter_starts,
             original=self._original,
         )
+
+    def chapter_title(self, chapter: int) -> str:
+        start = self.grouping.chapter_starts[chapter]
+        when = "No capture time" if np.isnan(start) else f"{clock_time(start):%a %d %b %Y, %H:%M}"
+        return f"Chapter {chapter + 1}  ·  {when}"
 
     def burst_rows(self, row: int) -> list[int]:
         """In order of capture."""

@@ -59,6 +59,11 @@ class Decoded:
         """Of the upright photo at full size."""
         return upright_size(self.stored_size, self.orientation)
 
+    @property
+    def scale(self) -> float:
+        """The pixels at hand, as a share of the full side."""
+        return max(self.image.size) / max(self.stored_size)
+
     def upright(self, image: Image.Image) -> Image.Image:
         return image.transpose(_TURNS[self.orientation]) if self.orientation in _TURNS else image
 

@@ -9,6 +9,7 @@ from wholeframe.analysis.cards import Card, Evidence
 from wholeframe.errors import WrongCall
 from wholeframe.nets.presets import PRESETS
 from wholeframe.signals import Verdict
+from wholeframe.training.labels import KEEPER
 
 FEWEST_LABELS = 8
 HELD_BACK_SHARE = 0.25
@@ -75,12 +76,17 @@ class Dataset:
     ambiguous: np.ndarray  # within δ of the middle: tested on, but not trained on
     held_back: np.ndarray
     shipped: Evidence
-    current: list[Verdict]  # by the active model
+    current: list[Verdict]  # by the model to compare with
+    current_name: str
     pairs: np.ndarray = field(default_factory=lambda: np.zeros((0, 2), int))  # winner, loser
 
     @property
     def training(self) -> np.ndarray:
         return np.flatnonzero(~self.held_back & ~self.ambiguous)
+
+    def learnt_by(self, preset: str) -> np.ndarray:
+        """The rows that the saved model has seen. Taste is fitted again on all it may, after its test."""
+        return np.flatnonzero(~self.reserved & ~self.ambiguous) if preset == "taste" else self.training
 
     def split(self, rows: np.ndarray, share: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
         """The rest, and about `share` of `rows`."""
@@ -98,6 +104,12 @@ def check_enough(values: np.ndarray, what: str = "labelled photos", fewest: int 
         raise WrongCall(f"All the {what} are of one class. A model needs some of at least two to tell apart.")
 
 
+def splits_at_keepers(request: Request, values: np.ndarray) -> bool:
+    """Whether picks and three stars or more can be the high class, with enough left for the low."""
+    keepers = (values >= KEEPER).sum()
+    return request.source == "marks" and min(keepers, len(values) - keepers) >= FEWEST_LABELS // 2
+
+
 def divide(
     request: Request, values: np.ndarray, pairs: np.ndarray, groups: np.ndarray, reserved: np.ndarray, testing: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -109,6 +121,8 @@ def divide(
     if request.source == "ava":
         high = values >= AVA_MIDDLE
         ambiguous = (values >= AVA_MIDDLE - request.delta) & (values < AVA_MIDDLE + request.delta)
+    elif splits_at_keepers(request, values):
+        high, ambiguous = values >= KEEPER, nothing
     else:
         high, ambiguous = values >= middle_of(values), nothing
     strata = values if request.preset == "scene" else high

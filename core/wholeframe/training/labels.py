@@ -13,6 +13,7 @@ from wholeframe.signals import SCENES
 
 LIKED = {"good", "high", "best", "keep", "keeper", "keepers", "pick", "picks", "yes", "like", "liked", "selects"}
 DISLIKED = {"bad", "low", "worst", "reject", "rejects", "rejected", "no", "dislike", "disliked", "discard"}
+KEEPER = 3  # stars; a pick is worth at least as much
 AVA_TEST_LISTS = ("aesthetics_image_lists/generic_test.jpgl", "generic_test.jpgl", "test.jpgl", "test.txt")
 
 
@@ -81,7 +82,9 @@ def from_marks(photos: Sequence[Photo]) -> list[Label]:
     def value(photo: Photo) -> float:
         if photo.flag == "reject":
             return 0
-        return (photo.stars or 3.5) + 0.5 * (photo.flag == "pick")
+        if photo.flag != "pick":
+            return photo.stars
+        return max(photo.stars + 0.5, KEEPER + photo.stars / 10) if photo.stars else 4
 
     labels = [Label(photo.path, value(photo)) for photo in photos if photo.stars or photo.flag]
     if len({label.value for label in labels}) == 1:

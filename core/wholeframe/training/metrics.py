@@ -79,11 +79,11 @@ def is_better(new: Metrics, current: Metrics) -> bool | None:
     return new[measure] > current[measure] + 0.01 if measure else None
 
 
-def conclusion(new: Metrics, current: Metrics) -> str:
+def conclusion(new: Metrics, current: Metrics, current_name: str) -> str:
     if (measure := _shared_measure(new, current)) is None:
         return "Too few photos could be held back to tell whether the new model is better."
     title = "AUC" if measure == "auc" else TITLES[measure].lower()
     figures = f"{title} {new[measure]:.2f} against {current[measure]:.2f}"
     verdict = "better" if is_better(new, current) else "no better"
     doubt = f" With only {new['photos']} held back, this is rough." if new["photos"] < ROUGH_BELOW else ""
-    return f"The new model is {verdict} than the current one on held-back photos: {figures}.{doubt}"
+    return f"The new model is {verdict} than “{current_name}” on held-back photos: {figures}.{doubt}"

@@ -38,7 +38,7 @@ def _train(request: Request, data: Dataset, folder: Path, use_gpu: bool, progres
             values = None if request.source == "choices" else data.values[rows]
             return fit_taste(data.evidence(rows), values, _pairs_among(data, rows), told)
 
-        fit(np.flatnonzero(~data.reserved & ~data.ambiguous), Progress()).save(weights)
+        fit(data.learnt_by("taste"), Progress()).save(weights)
         return fit(data.training, progress).revise(data.evidence(held)) if len(held) else []
 
     from wholeframe.training import fitting, networks
@@ -66,7 +66,12 @@ def run_training(request: Request, data: Dataset, folder: Path, use_gpu: bool, p
         request.card,
         created=datetime.now().isoformat(timespec="seconds"),
         labels=len(data.pairs) or len(data.values),
-        metrics={"new": new, "current": current, "conclusion": conclusion(new, current)},
+        metrics={
+            "new": new,
+            "current": current,
+            "current_name": data.current_name,
+            "conclusion": conclusion(new, current, data.current_name),
+        },
     )
     card.save(folder)
     return card

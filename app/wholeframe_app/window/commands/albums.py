@@ -43,6 +43,8 @@ def rescan(window: MainWindow) -> None:
 @command("File", "Rename the album", "F2", needs_photos=False)
 def rename_album(window: MainWindow) -> None:
     if item := window.albums.currentItem():
+        window.panels_shown = True
+        window.enter("grid")
         window.albums.editItem(item)
 
 
@@ -71,5 +73,6 @@ def shift_clock(window: MainWindow) -> None:
             sheet.clock_shifts = shifts
             sheet.regroup()
             window.space.sort()
+            window.status.showMessage("Order, bursts and chapters now follow the shifted clocks.", 5000)
 
     ClockDialog(window, window.space.sheet, apply).open()

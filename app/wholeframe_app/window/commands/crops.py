@@ -21,6 +21,8 @@ def suggest_crops(window: MainWindow) -> None:
 
     def report(count: int) -> None:
         text = f"Crops are suggested for {count:,} of {counted(len(photos), 'photo')}, and shown dashed."
+        if not count:
+            text = f"No crop improves {'this photo' if len(photos) == 1 else 'these photos'}."
         ids = [photo.id for photo in photos]
         choices = {"Accept_them": lambda: _accept_crops(window, ids), "Not_now": lambda: None} if count else {}
         window.banners.tell("crops", text, **choices)

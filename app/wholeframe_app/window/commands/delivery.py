@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from wholeframe_app.window.main_window import MainWindow
 
 
+UNFINISHED_SYNC = "Sidecars are still being written. If you quit now, write them again later."
+UNFINISHED_EXPORT = "The export has not finished. If you quit now, exporting again will finish it."
+
+
 def _sync(window: MainWindow, ids: list[int], rule: syncing.OnConflict) -> None:
     editor = window.library.settings.editor
 
@@ -43,7 +47,9 @@ def _sync(window: MainWindow, ids: list[int], rule: syncing.OnConflict) -> None:
                 Take_theirs=lambda: _sync(window, contested, syncing.OnConflict.THEIRS),
             )
 
-    task = window.run(lambda task: syncing.sync(window.library, ids, editor, task.progress, rule), report)
+    task = window.run(
+        lambda task: syncing.sync(window.library, ids, editor, task.progress, rule), report, UNFINISHED_SYNC
+    )
     task.ended.connect(window.keeper.reload)
 
 
@@ -70,7 +76,12 @@ def _export(window: MainWindow, embedded_ids: list[int] | None = None) -> None:
                     listed(result.failed),
                 )
 
-        window.run(lambda task: exporting.export(window.library, sheet, choose_rows(), options, task.progress), report)
+        window.banners.drop("export")
+        window.run(
+            lambda task: exporting.export(window.library, sheet, choose_rows(), options, task.progress),
+            report,
+            UNFINISHED_EXPORT,
+        )
 
     sheet = window.space.sheet
     ExportDialog(window, window.space, window.memory, start, embedded_ids).open()

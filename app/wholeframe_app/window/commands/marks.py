@@ -22,6 +22,7 @@ def give(window: MainWindow, title: str, name: str, value: Any, advance: bool) -
     dismissed = value == "reject" and window.mode in ("compare", "survey")
     if dismissed:
         window.viewer.dismiss(photo.id)  # first, or a filter that drops the photo would move the highlight
+    window.status.clearMessage()
     space.mark(title, rows, **{name: value})
     advance = (advance or space.library.settings.auto_advance) and not dismissed
     if advance and len(rows) == 1 and space.current == rows[0]:

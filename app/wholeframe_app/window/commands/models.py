@@ -4,10 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from wholeframe.analysis.cards import Card
 from wholeframe_app.window.commands.registry import command
 
 if TYPE_CHECKING:
     from wholeframe_app.window.main_window import MainWindow
+
+
+def _announce(window: MainWindow, card: Card) -> None:
+    use = "Your photos are ranked with it." if card.id == window.library.card.id else "The Models menu switches to it."
+    window.banners.tell("model", f"“{card.name}” is saved. {use}")
+    window.status.refresh()
 
 
 @command("Models", "Train a model…", "Ctrl+T", needs_photos=False)
@@ -16,7 +23,11 @@ def train(window: MainWindow) -> None:
     from wholeframe_app.window.wizard.wizard import TrainingWizard
 
     wizard = next((found for found in window.findChildren(TrainingWizard) if found.isVisible()), None)
-    (wizard or TrainingWizard(window, window.space, window.use_model)).show()
+    if wizard is None:
+        wizard = TrainingWizard(window, window.space, window.use_model)
+        wizard.saved.connect(lambda card: _announce(window, card))
+    wizard.show()
+    wizard.activateWindow()
 
 
 @command("Models", "Switch, export or remove…", needs_photos=False)

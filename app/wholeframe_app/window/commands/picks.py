@@ -23,7 +23,7 @@ def _review(window: MainWindow, ids: list[int]) -> None:
     yours = f", with your own {picked:,}" if picked else ""
     early = f" {counted(sheet.waiting, 'photo is', 'photos are')} not scored yet." if sheet.waiting else ""
     advice = "Delete leaves one out; Ctrl+Enter flags the rest as picks."
-    text = f"{counted(len(ids), 'suggested pick')}{yours}.{early} {advice}"
+    text = f"{counted(len(ids), 'suggested pick')}{yours}, from all through the shoot.{early} {advice}"
     window.show_only(ids, text, suggested=True, Accept_as_picks=lambda: accept_picks(window))
 
 
@@ -37,6 +37,9 @@ def suggest_picks(window: MainWindow) -> None:
             count = parse_amount(text, len(sheet))
         except WrongCall as error:
             return message(window, "Suggest picks", str(error))
+        if (picked := int((sheet["flag"] > 0).sum())) >= count:
+            text = f"You already have {counted(picked, 'pick')}, and they count too. Ask for more than that."
+            return message(window, "Suggest picks", text)
         if not window.keeper.job.running:
             sheet.regroup()
         window.run(

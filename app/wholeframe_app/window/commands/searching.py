@@ -8,6 +8,7 @@ import numpy as np
 
 from wholeframe.jobs.searching import embed, nearest
 from wholeframe_app.window.commands.registry import command
+from wholeframe_app.window.tasks import Task
 
 if TYPE_CHECKING:
     from wholeframe_app.window.main_window import MainWindow
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
 def _show_nearest(window: MainWindow, embedding: np.ndarray, text: str) -> None:
     sheet = window.space.sheet
     window.show_only([sheet.photos[row].id for row in nearest(sheet, embedding)[0]], text)
+
+
+def warm_up(window: MainWindow) -> None:
+    """Load the text model while the first words are being typed. Any failure is left for the search to report."""
+    Task(window, lambda task: embed(window.library, "a photo", task.progress))
 
 
 def search(window: MainWindow) -> None:
@@ -39,4 +45,5 @@ def start_search(window: MainWindow) -> None:
 def more_like_this(window: MainWindow) -> None:
     space = window.space
     if space.current is not None and space.photo and space.photo.analysed:
+        window.toolbar.search.clear()
         _show_nearest(window, space.sheet.embeddings[space.current], f"Most like {space.photo.name} first.")

@@ -51,17 +51,23 @@ class ExportDialog(FormDialog):
         self.folder = PathField("Export to the folder")
         self.folder.edit.setText(str(memory.value("export_folder", "")))
         self.kind = choice_of(
-            "Form", {key: form[0] for key, form in FORMS.items()}, "embedded" if embedded_ids else None
+            "Form",
+            {key: form[0] for key, form in FORMS.items()},
+            "embedded" if embedded_ids else memory.value("export_form"),
         )
-        self.side = named(QSpinBox(minimum=16, maximum=65_000, value=2048, suffix=" px on the long side"), "Long side")
+        self.side = named(QSpinBox(minimum=16, maximum=65_000, suffix=" px on the long side"), "Long side")
         self.crop = QCheckBox("Apply accepted crops")
         self.location = QCheckBox("Keep the location")
-        self.crop.setChecked(True)
         self.prefix = QCheckBox("Start each name with its rank")
         self.csv = QCheckBox("Add a CSV of the scores")
         self.html = QCheckBox("Add an HTML contact sheet")
         self._about = label(style="faint", wrap=True)
         self._warning = label(style="warning", wrap=True)
+        # The location is not among them: giving it away is a choice to make each time.
+        self._remembered = {"crop": self.crop, "prefix": self.prefix, "csv": self.csv, "html": self.html}
+        for name, box in self._remembered.items():
+            box.setChecked(bool(memory.value(f"export_{name}", name == "crop", bool)))
+        self.side.setValue(int(str(memory.value("export_side", 2048))))
         self.form.addRow("Photos", row(self.which, self.count))
         self.form.addRow("To", self.folder)
         self.form.addRow("As", row(self.kind, self.side))
@@ -76,9 +82,9 @@ class ExportDialog(FormDialog):
         ranked = self.which.currentData() in ("top", "best")
         kind = self.kind.currentData()
         sheet = self._sheet
-        self.count.setEnabled(ranked)
+        self.count.setVisible(ranked)
         for widget in (self.side, self.crop, self.location):
-            widget.setEnabled(kind == "jpeg")
+            widget.setVisible(kind == "jpeg")
         self._about.setText(f"{FORMS[kind][1]} Nothing is overwritten.")
         warnings = []
         if ranked and (waiting := sheet.waiting):
@@ -100,6 +106,8 @@ class ExportDialog(FormDialog):
 
         switches = (box.isChecked() for box in (self.crop, self.location, self.prefix, self.csv, self.html))
         side = self.side.value() if kind == "jpeg" else None
-        self._memory.setValue("export_folder", self.folder.path)
+        answers = {"folder": self.folder.path, "form": kind, "side": self.side.value()}
+        for name, value in (answers | {name: box.isChecked() for name, box in self._remembered.items()}).items():
+            self._memory.setValue(f"export_{name}", value)
         self._start(rows, ExportOptions(Path(self.folder.path), kind == "embedded", side, *switches))
         super().accept()

@@ -48,7 +48,7 @@ class ModelsDialog(Dialog):
         if card == SHIPPED:
             return self.about.setText("The model that comes with Wholeframe. Switching models leaves your marks alone.")
         made = f"{PRESETS[card.preset].title}, from {card.labels:,} labels on {card.created[:10]}."
-        self.about.setText(f"{made} {card.metrics.get('conclusion', '')}")
+        self.about.setText(f"{made} Its test then said: {card.metrics.get('conclusion', 'nothing.')}")
 
     def _use(self) -> None:
         self._use_model(self.card)

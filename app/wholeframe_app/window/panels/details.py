@@ -28,11 +28,13 @@ class Panel(QScrollArea):
         self.scenes = Bars("Scenes")
         self.subnets.setToolTip("Each sub-network judges the whole frame through a grid of this size")
         self.exif = label(style="faint", wrap=True)
-        scores = column(self.measures, label("COMPOSITION, FINE TO COARSE", "heading"), self.subnets)
+        scores = column(label("COMPOSITION, FINE TO COARSE", "heading"), self.subnets)
         scores.addLayout(column(label("SCENE", "heading"), self.scenes))
         self._scores = holding(scores)
-        top = self.histogram, self.name, self.score, self.findings, self.faces, self._scores
-        self._body = body = holding(column(*top, label("PHOTO", "heading"), self.exif, STRETCH, margin=10), "side")
+        top = self.histogram, self.name, self.score, self.findings, self.faces, self.measures
+        self._body = body = holding(
+            column(*top, label("PHOTO", "heading"), self.exif, self._scores, STRETCH, margin=10), "side"
+        )
         body.setFixedWidth(247)  # a long name must not widen it
         self.setWidget(body)
         self.setWidgetResizable(True)
@@ -55,11 +57,12 @@ class Panel(QScrollArea):
         self.score.setText(unscored if photo.score is None else f"Score {photo.score:.0f}")
         self.findings.setText("\n".join(findings(space.sheet, space.current)))
         self.findings.setVisible(bool(self.findings.text()))
-        self._scores.setVisible(photo.score is not None)
+        for part in (self.measures, self._scores):
+            part.setVisible(photo.score is not None)
         verdict = photo.verdict
         measures = {"Aesthetics": verdict.aesthetic, "Quality": verdict.quality, "Sharpness": photo.sharpness}
         self.measures.show_values({name: value for name, value in measures.items() if value is not None})
         self.subnets.show_values(subnet_values(verdict.subnets))
         self.scenes.show_values(dict(zip(map(str.title, SCENES), verdict.scenes, strict=False)))
-        self.exif.setText(exif_text(photo))
+        self.exif.setText(exif_text(photo, space.sheet.clock_shifts.get(photo.camera, 0)))
         self.faces.show_faces_of(photo)

@@ -69,5 +69,8 @@ class StatusBar(QStatusBar):
             "rejected": (sheet["flag"] < 0).sum(),
             "not yet in XMP": int(sheet["unsynced"].sum()),
         }
-        self.counts.setText("  ·  ".join(f"{count:,} {words}" for words, count in counts.items() if count))
+        parts = [f"{count:,} {words}" for words, count in counts.items() if count]
+        if space.view.chosen:
+            parts.insert(0, f"Only: {', '.join(space.view.chosen.values())}")
+        self.counts.setText("  ·  ".join(parts))
         self.device.setText("  ·  ".join(filter(None, [f"  Model: {library.card.name[:24]}", library.device_name])))

@@ -16,7 +16,7 @@ class Toolbar(QToolBar):
         super().__init__("Tools", movable=False)
         self._space = space
         self.toggleViewAction().setVisible(False)
-        self.sort = named(QComboBox(), "Sort by")
+        self.sort = named(QComboBox(placeholderText="As found"), "Sort by")
         self.sort.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for field, (title, _, _) in SORTS.items():
             self.sort.addItem(f"By {title.lower()}", field)
@@ -26,7 +26,9 @@ class Toolbar(QToolBar):
         self.filter_menu.aboutToShow.connect(self._fill_filters)
         self.filter.setMenu(self.filter_menu)
         self.search = named(QLineEdit(placeholderText="Search: bride laughing", clearButtonEnabled=True), "Search")
-        self.search.setFixedWidth(180)
+        self.search.setMinimumWidth(90)
+        self.search.setMaximumWidth(180)
+        self.search.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.size_slider = named(QSlider(Qt.Orientation.Horizontal), "Thumbnail size")
         self.size_slider.setRange(130, 480)
         self.size_slider.setFixedWidth(80)
@@ -47,10 +49,11 @@ class Toolbar(QToolBar):
 
     def _refresh(self) -> None:
         view = self._space.view
-        self.sort.setCurrentIndex(self.sort.findData(view.sort))
-        names = [name.replace("&", "&&") for name in view.chosen.values()]
-        more = f" +{len(names) - 1}" if len(names) > 1 else ""
-        self.filter.setText(f"Only: {names[0][:16]}{more} ▾" if names else "Filter ▾")
+        self.sort.setCurrentIndex(self.sort.findData(view.sort) if view.only is None else -1)
+        self.sort.setEnabled(view.only is None)
+        self.filter.setText(f"Filter ({len(view.chosen)}) ▾" if view.chosen else "Filter ▾")
+        self.filter.setObjectName("primary" if view.chosen else "")
+        self.filter.style().polish(self.filter)
 
     def _choose(self, group: str, name: str | None) -> Callable[[], None]:
         def choose() -> None:

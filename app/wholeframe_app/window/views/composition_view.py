@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QSizePolicy, QWidget
 
-from wholeframe.analysis.comparison import ORIGINAL, TRANSFORMS, Version, summary
+from wholeframe.analysis.comparison import TRANSFORMS, Version, summary
 from wholeframe.analysis.figures import comparison_sheet, png_bytes
 from wholeframe.catalog.records import Photo
 from wholeframe.files import write_new
@@ -31,9 +31,8 @@ class VersionCard(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def show_version(self, version: Version) -> None:
-        change = "" if version.name == ORIGINAL else f"  ({round(100 * version.change):+})"
         self.still.show_image(from_pillow(version.image))
-        self.title.setText(f"{version.name.capitalize()}: {version.verdict.aesthetic:.0%}{change}")
+        self.title.setText(version.heading)
         self.note.setText(version.sentence)
         self.bars.show_values(subnet_values(version.verdict.subnets))
         self.baselines.setText("\n".join(f"{name}: {value:.0%}" for name, value in version.baselines.items()))
@@ -47,7 +46,9 @@ class CompositionView(StudyView):
         self.with_baselines = QCheckBox("Show my fixed-input baselines")
         self.with_baselines.toggled.connect(self.follow)
         self.save_button = button("Save as PNG…", self._ask_where)
-        note = label("Each figure is the model's P(high) for that version.", "faint")
+        note = label(
+            "Each figure is the chance that the version is rated high. The bars judge it from fine to coarse.", "faint"
+        )
         top = row(column(self.sentence, note), self.with_baselines, self.save_button)
         top.setStretch(0, 1)
         self.setLayout(layout := column(top, row(*self.cards), STRETCH, margin=12))
@@ -75,16 +76,14 @@ class CompositionView(StudyView):
 
     def _ask_where(self) -> None:
         if photo := self.space.photo:
-            start = Path.home() / f"{Path(photo.path).stem}-comparison.png"
-            keep = QFileDialog.Option.DontConfirmOverwrite
-            if chosen := QFileDialog.getSaveFileName(
-                self, "Save the comparison", str(start), "PNG (*.png)", options=keep
-            )[0]:
-                self.save(Path(chosen).with_suffix(".png"))
+            start = str(Path.home() / f"{Path(photo.path).stem}-comparison.png")
+            options = QFileDialog.Option.DontConfirmOverwrite  # a name that is taken gets a number
+            if chosen := QFileDialog.getSaveFileName(self, "Save as PNG", start, "PNG (*.png)", options=options)[0]:
+                self.save(photo, Path(chosen if chosen.lower().endswith(".png") else f"{chosen}.png"))
 
-    def save(self, target: Path) -> None:
-        versions = self.versions
+    def save(self, photo: Photo, target: Path) -> None:
+        versions, model_name = self.versions, self.space.library.card.name
         self.run(
-            lambda task: write_new(target, png_bytes(comparison_sheet(versions))),
+            lambda task: write_new(target, png_bytes(comparison_sheet(versions, photo.name, model_name))),
             lambda saved: self.sentence.setText(f"{summary(versions)} Saved as {saved.name}."),
         )

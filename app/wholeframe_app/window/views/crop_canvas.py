@@ -50,8 +50,8 @@ class CropCanvas(QWidget):
         for stop, colour in enumerate(HEAT):
             gradient.setColorAt(stop / 2, QColor(colour))
         painter.fillRect(bar, gradient)
-        paint_chips(painter, [(f"Worst centre {advice.quality_map.min():.0f}", theme.INK)], bar.topLeft(), 0, True)
-        paint_chips(painter, [(f"Best centre {advice.quality_map.max():.0f}", theme.INK)], bar.topRight(), 0)
+        paint_chips(painter, [("Poor centre for a crop", theme.INK)], bar.topLeft(), 0, True)
+        paint_chips(painter, [("Good centre", theme.INK)], bar.topRight(), 0)
 
     def _paint_box(self, painter: QPainter, rect: QRectF) -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -35,6 +35,9 @@ class CropView(StudyView):
         self.shape.addItems(SHAPES)
         self.shape.setToolTip("Choose a shape, or type one such as 5:7")
         self.choices = [button(f"Crop {number + 1}", partial(self.choose, number)) for number in range(SUGGESTIONS)]
+        for choice in self.choices:
+            choice.setCheckable(True)
+            choice.setToolTip("Framing: how like a person's crop it is. Aesthetics: the change from the whole frame")
         self.whole = label(style="faint", wrap=True)
         self.reading = label(wrap=True)
         self.map_switch = QCheckBox("Quality map")
@@ -186,8 +189,9 @@ class CropView(StudyView):
         for number, choice in enumerate(self.choices):
             choice.setVisible(number < len(crops))
             if number < len(crops):
+                choice.setChecked(crops[number].box == canvas.box)
                 choice.setText(f"{number + 1}: {self._against_whole(crops[number])}")
-        self.whole.setText(f"Against the whole frame, whose framing is {advice.whole.score:.0f}:" if advice else "")
+        self.whole.setText(f"Whole frame: framing {advice.whole.score:.0f}. Up and Down choose." if advice else "")
         accepted = bool(photo and photo.crop and photo.crop == canvas.box)
         self.accept_button.setText("✓ Accepted" if accepted else "Accept (Enter)")
         self.accept_button.setEnabled(bool(canvas.box) and not accepted)

@@ -4,9 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent
 
-from wholeframe.catalog.records import clock_time
 from wholeframe_app.window import theme
 from wholeframe_app.window.parts.painting import smooth_painter
 from wholeframe_app.window.views.tile import CAPTION
@@ -34,23 +33,26 @@ class Grid(Tiles):
 
     def set_tile_width(self, width: int) -> None:
         self.tile_width = width
+        self._lay_out_in_place()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out_in_place()
+
+    def _lay_out_in_place(self) -> None:
+        """The current photo, or else the first in sight, stays at its height while the lines change."""
+        visible = self.visible()
+        anchor = self.space.position if self.space.position in visible else visible.start
+        top, bar = self.cell(anchor).top(), self.verticalScrollBar()
+        scrolled = bar.value() > 0
         self.lay_out()
-        self.scroll_to(max(0, self.space.position))
+        if scrolled:
+            bar.setValue(bar.value() + round(self.cell(anchor).top() - top))
 
     def _chapter_starts(self) -> np.ndarray:
         space = self.space
         if space.view.sort != "taken" or space.view.only is not None or not space.sheet["chapter"].any():
             return np.zeros(0, int)
         return np.flatnonzero(np.diff(space.sheet["chapter"][space.shown], prepend=-1))
-
-    def _header(self, position: int) -> str:
-        sheet, row = self.space.sheet, self.space.shown[position]
-        when = (
-            "No capture time"
-            if np.isnan(sheet["time"][row])
-            else f"{clock_time(sheet['time'][row]):%a %d %b %Y, %H:%M}"
-        )
-        return f"Chapter {sheet['chapter'][row] + 1}  ·  {when}"
 
     def lay_out(self) -> None:
         count, chapters = len(self.space.shown), self._chapter_starts()
@@ -91,7 +93,8 @@ class Grid(Tiles):
         with smooth_painter(self.viewport()) as painter:
             painter.setPen(theme.INK)
             for position in self._chapters.intersection(self.visible()):
-                painter.drawText(8, int(self.cell(position).top()) - 9, self._header(position))
+                title = self.space.sheet.chapter_title(self.space.sheet["chapter"][self.space.shown[position]])
+                painter.drawText(8, int(self.cell(position).top()) - 9, title)
             if not len(self.space.shown) and len(self.space.sheet):
                 painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, "No photo passes the filter.")
 

@@ -26,7 +26,7 @@ class Tiles(QAbstractScrollArea):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         space.arranged.connect(self.lay_out)
         space.moved.connect(self._follow)
-        space.sorted.connect(lambda: self.scroll_to(max(0, space.position)))
+        space.sorted.connect(self.show_current)
         space.updated.connect(self._repaint_changed)
         space.images.thumbnails.arrived.connect(self._repaint_changed)
         self._painted: dict[int, tuple] = {}  # what each position on screen shows
@@ -67,8 +67,7 @@ class Tiles(QAbstractScrollArea):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.lay_out()
 
-    def showEvent(self, event: object) -> None:
-        self.lay_out()
+    def show_current(self) -> None:
         self.scroll_to(max(0, self.space.position))
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -1,14 +1,18 @@
 """How the new model compares with the current one."""
 
+from itertools import product
+
 import pyqtgraph
 from PySide6.QtWidgets import QGridLayout
 
 from wholeframe.signals import POOL_SIZES
-from wholeframe.training.metrics import TITLES, Metrics
+from wholeframe.training.metrics import TITLES, Metrics, is_better
 from wholeframe_app.window import theme
 from wholeframe_app.window.parts.controls import column, label, row
 from wholeframe_app.window.wizard.page import Draft, Page
-from wholeframe_app.window.wizard.plots import DASHED, SOLID, new_plot
+from wholeframe_app.window.wizard.plots import new_plot, pen
+
+GUIDE = "In each figure 1 is perfect. Guessing would get an AUC of 0.5 and a rank correlation of 0."
 
 
 class ResultsPage(Page):
@@ -19,30 +23,35 @@ class ResultsPage(Page):
         for place, title in enumerate(TITLES.values(), 1):
             table.addWidget(label(title, "faint"), 0, place)
         for line, side in enumerate(("new", "current"), 1):
-            table.addWidget(label(f"{side.title()} model"), line, 0)
+            self.cells[side, "name"] = label("New model")
+            table.addWidget(self.cells[side, "name"], line, 0)
             for place, key in enumerate(TITLES, 1):
                 self.cells[side, key] = label()
                 table.addWidget(self.cells[side, key], line, place)
-        self._roc = new_plot("ROC curve", "False positive rate", "True positive rate", (-10, -10))
-        self._scenes = new_plot("Accuracy by scene", "", "Accuracy", (5, 1))
+        self._roc = new_plot("ROC curve", "False positive rate", "True positive rate")
+        self._scenes = new_plot("Accuracy by scene", "", "Accuracy")
         self._key = label(style="faint", wrap=True)
+        self._guide = label(style="faint", wrap=True)
         plots = row(self._roc, self._scenes)
-        plots.setStretch(0, 2)
-        plots.setStretch(1, 3)
-        self.setLayout(column(self.status, table, plots, self._key))
+        plots.setStretch(0, 1)
+        plots.setStretch(1, 2)
+        self.setLayout(column(self.status, self._guide, table, plots, self._key))
 
     def initializePage(self) -> None:
         assert self.draft.trained is not None
         metrics = self.draft.trained[0].metrics
         refitted = " It was then fitted again on all your labels." if self.draft.request.preset == "taste" else ""
         self.status.setText(metrics["conclusion"] + refitted)
-        for (side, key), cell in self.cells.items():
-            cell.setText("–" if metrics[side].get(key) is None else f"{metrics[side][key]:.2f}")
+        self.cells["current", "name"].setText(f"“{metrics['current_name']}”")
+        for side, key in product(("new", "current"), TITLES):
+            self.cells[side, key].setText("–" if metrics[side].get(key) is None else f"{metrics[side][key]:.2f}")
+        advice = " More labels, with clear likes and dislikes, usually help."
+        self._guide.setText(GUIDE if is_better(metrics["new"], metrics["current"]) else GUIDE + advice)
         self._roc.clear()
         self._roc.setVisible("roc" in metrics["new"])
-        for side, pen in (("new", SOLID), ("current", DASHED)):
+        for side in ("new", "current"):
             if "roc" in metrics[side]:
-                self._roc.plot(*metrics[side]["roc"], pen=pen, name=side.title(), antialias=True)
+                self._roc.plot(*metrics[side]["roc"], pen=pen(dashed=side == "current"), antialias=True)
         self._draw_scenes(metrics["new"].get("by_scene", {}), metrics["current"].get("by_scene", {}))
 
     def _draw_scenes(self, new: Metrics, current: Metrics) -> None:
@@ -61,5 +70,7 @@ class ResultsPage(Page):
             )
         subnets = f"the sub-networks from {POOL_SIZES[0]}×{POOL_SIZES[0]} to {POOL_SIZES[-1]}×{POOL_SIZES[-1]} (grey), "
         grey = {0: "", 1: "the network (grey), "}.get(count, subnets)
-        self._key.setText(f"In each scene, from the left: {grey}the new model (blue), the current one (yellow).")
+        self._key.setText(
+            f"In each scene, from the left: {grey}the new model (blue, solid), the other (yellow, dashed)."
+        )
         self._key.setVisible(bool(new))

@@ -7,10 +7,10 @@ from wholeframe.analysis.cards import Card
 from wholeframe.jobs import training
 from wholeframe.jobs.labelling import gather
 from wholeframe.progress import Step
-from wholeframe_app.window.parts.controls import button, column, row
+from wholeframe_app.window.parts.controls import button, column, label, row
 from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.wizard.page import Draft, Page
-from wholeframe_app.window.wizard.plots import DASHED, SOLID, new_plot
+from wholeframe_app.window.wizard.plots import new_plot, pen
 
 
 class TrainingPage(Page):
@@ -18,12 +18,13 @@ class TrainingPage(Page):
         super().__init__(draft, "Training")
         self.plot = new_plot("Loss curves", "Epoch", "Loss (lower is better)")
         self.curves = {
-            "loss": self.plot.plot(name="Training photos", pen=SOLID, connect="finite", antialias=True),
-            "validation": self.plot.plot(name="Validation photos", pen=DASHED, connect="finite", antialias=True),
+            "loss": self.plot.plot(pen=pen(dashed=False), connect="finite", antialias=True),
+            "validation": self.plot.plot(pen=pen(dashed=True), connect="finite", antialias=True),
         }
         self.points: list[dict[str, Any]] = []
         self.stop_button = button("Stop", self._stop_or_resume)
-        self.setLayout(column(line := row(self.status, self.stop_button), self.bar, self.plot))
+        key = label("Solid: on the photos that it learns from. Dashed: on photos kept aside to check it.", "faint")
+        self.setLayout(column(line := row(self.status, self.stop_button), self.bar, self.plot, key))
         line.setStretch(0, 1)
 
     def initializePage(self) -> None:

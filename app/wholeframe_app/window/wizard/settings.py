@@ -1,6 +1,6 @@
 """The settings of a run, and what it will cost."""
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWizard
 
 from wholeframe.jobs import training
 from wholeframe.nets.presets import PRESETS
@@ -12,6 +12,7 @@ from wholeframe_app.window.wizard.page import Draft, Page
 class SettingsPage(Page):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Ready to train")
+        self.setButtonText(QWizard.WizardButton.NextButton, "Train")
         self._about = label(wrap=True)
         self.advanced = QCheckBox("Show advanced settings")
         self.status.setObjectName("strong")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget, QWizard
 
 from wholeframe.analysis.cards import Card
@@ -20,6 +21,8 @@ from wholeframe_app.window.workspace import Workspace
 
 
 class TrainingWizard(QWizard):
+    saved = Signal(object)  # the new model's card
+
     def __init__(self, parent: QWidget, space: Workspace, use_model: Callable[[Card], None]) -> None:
         super().__init__(parent)
         self.draft, self._use_model = Draft(space), use_model
@@ -33,7 +36,7 @@ class TrainingWizard(QWizard):
         for page_id in self.pageIds():
             if (added := self.page(page_id)) is not None:
                 added.setContentsMargins(12, 10, 12, 4)
-        self.resize(860, 580)
+        self.resize(1000, 600)
 
     def done(self, result: int) -> None:
         for task in self.findChildren(Task):
@@ -42,4 +45,5 @@ class TrainingWizard(QWizard):
             card = training.keep(self.draft.space.library, self.draft.trained[1], self._naming.name.text())
             if self._naming.activate.isChecked():
                 self._use_model(card)
+            self.saved.emit(card)
         super().done(result)
