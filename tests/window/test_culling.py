@@ -185,3 +185,12 @@ def test_no_picks_are_suggested_where_mine_already_fill_the_count(user, shoot):
     user.press("Return")
     assert "already have 1 pick," in user.dialog().text() and not user.window.suggesting
     user.press("Return")
+
+
+def test_a_filter_on_a_camera_is_dropped_in_an_album_without_it(user, tmp_path):
+    user.drop(save(tmp_path / "a.jpg"))
+    user.drop(save(tmp_path / "b.jpg", camera="Two"))
+    user.space.sort(chosen={"Camera": "Test Two", "Flag": "Unflagged"})
+    user.window.albums.setCurrentRow(0)
+    user.settle()
+    assert user.window.status.counts.text() == "Only: Unflagged  ·  1 photo"

@@ -166,3 +166,11 @@ def test_quitting_during_an_export_asks_first(user, shoot, tmp_path, monkeypatch
     assert "not finished" in user.dialog().text() and user.window.isVisible()
     user.click("Quit anyway")
     user.wait(lambda: not user.window.isVisible())
+
+
+def test_no_view_needs_more_than_a_small_screen(user, shoot):
+    user.drop(shoot)
+    for key in "GECNRTG":
+        user.press(key)
+        needed = user.window.minimumSizeHint()
+        assert needed.width() <= 1100 and needed.height() <= 680, key

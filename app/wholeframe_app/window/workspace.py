@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from wholeframe.catalog.catalog import Changes
 from wholeframe.catalog.records import Photo
-from wholeframe.library.browsing import View, arrange, ordered_rows
+from wholeframe.library.browsing import View, arrange, ordered_rows, still_offered
 from wholeframe.library.library import Library
 from wholeframe.library.marking import History
 from wholeframe.library.sheet import Sheet
@@ -88,6 +88,8 @@ class Workspace(QObject):
 
     def rearrange(self, **view_changes: Any) -> None:
         self.view, place = replace(self.view, **view_changes), self.position
+        if len(self.sheet):  # else the album is still being read
+            self.view.chosen = still_offered(self.sheet, self.view.chosen)
         self.shown, self.stack_sizes = arrange(self.sheet, self.view, self._order)
         self._positions = np.full(len(self.sheet), -1)
         self._positions[self.shown] = np.arange(len(self.shown))

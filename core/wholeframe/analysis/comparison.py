@@ -28,15 +28,20 @@ class Version(NamedTuple):
     baselines: dict[str, float]  # P(high) by the name of a fixed-input model
 
     @property
+    def points(self) -> int:
+        """The change between the two percentages as they are shown, so that the sum adds up."""
+        return round(100 * self.verdict.aesthetic) - round(100 * (self.verdict.aesthetic - self.change))
+
+    @property
     def heading(self) -> str:
-        points = round(100 * self.change)
+        points = self.points
         return f"{self.name.capitalize()}: {self.verdict.aesthetic:.0%}" + (f"  ({points:+})" if points else "")
 
     @property
     def sentence(self) -> str:
         if self.name == ORIGINAL:
             return "The frame as it was composed."
-        points = round(100 * self.change)
+        points = self.points
         if not points:
             return f"{_DOING[self.name]} leaves the score as it is."
         return f"{_DOING[self.name]} {'costs' if points < 0 else 'gains'} {counted(abs(points), 'point')}."
@@ -51,7 +56,7 @@ def summary(versions: list[Version]) -> str:
     if versions[0].image.width == versions[0].image.height:
         return "This photo is already square, so none of the three transforms changes it."
     worst = min((version for version in versions if version.name in TRANSFORMS), key=lambda found: found.change)
-    if round(100 * worst.change) >= 0:
+    if worst.points >= 0:
         return "None of the three transforms costs this photo anything."
     before, after = (f"{version.verdict.aesthetic:.0%}" for version in (versions[0], worst))
     return f"{_DOING[worst.name]} costs this photo most: its chance of being rated high falls from {before} to {after}."

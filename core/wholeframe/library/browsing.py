@@ -86,6 +86,12 @@ class View:
     only: list[int] | None = None  # ids, in the order to show them: search results or suggested picks
 
 
+def still_offered(sheet: Sheet, chosen: dict[str, str]) -> dict[str, str]:
+    """Without a camera or a chapter that this sheet does not have."""
+    groups = filters(sheet) if chosen else {}
+    return {group: name for group, name in chosen.items() if name in groups.get(group, {})}
+
+
 def passing(sheet: Sheet, chosen: dict[str, str]) -> np.ndarray:
     groups = filters(sheet) if chosen else {}
     mask = np.ones(len(sheet), bool)

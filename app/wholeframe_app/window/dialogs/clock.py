@@ -41,6 +41,7 @@ class ClockDialog(FormDialog):
         )
         for part in (about, listing, self._warning):
             self.form.addRow(part)
+        next(iter(self.fields.values())).setFocus()
 
     def _check(self) -> None:
         wrong = [field.text() for field in self.fields.values() if _seconds(field.text()) is None]

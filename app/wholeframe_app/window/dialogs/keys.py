@@ -32,16 +32,16 @@ def _keys_text(declared: Command) -> str:
 def _rows(menu: str) -> str:
     commands = [found for found in COMMANDS if found.keys and (found.menu or "").partition("/")[0] == menu]
     lines = [(_keys_text(found), found.title) for found in commands] + _MORE.get(menu, [])
-    heading = f"<tr><td></td><td style='color: {theme.ACCENT.name()}'><b>{menu.upper()}</b></td></tr>"
+    heading = f"<tr><td></td><td style='color: {theme.ACCENT.name()}'>&nbsp;<b>{menu.upper()}</b></td></tr>"
     return heading + "".join(
-        f"<tr><td align=right><b>{escape(keys)}</b></td><td>{escape(title)}</td></tr>" for keys, title in lines
+        f"<tr><td align=right><b>{escape(keys)}</b></td><td>&nbsp;{escape(title)}</td></tr>" for keys, title in lines
     )
 
 
 class KeysDialog(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Keys")
-        tables = (f"<table cellpadding=2 cellspacing=1>{''.join(map(_rows, menus))}</table>" for menus in _COLUMNS)
+        tables = (f"<table cellpadding=3 cellspacing=0>{''.join(map(_rows, menus))}</table>" for menus in _COLUMNS)
         self.page = named(QTextBrowser(), "List of keys")
         self.page.setHtml(f"<table width=100%><tr>{''.join(f'<td>{table}</td>' for table in tables)}</tr></table>")
         self.setLayout(column(self.page, margin=10))

@@ -47,7 +47,9 @@ class CompositionView(StudyView):
         self.with_baselines.toggled.connect(self.follow)
         self.save_button = button("Save as PNG…", self._ask_where)
         note = label(
-            "Each figure is the chance that the version is rated high. The bars judge it from fine to coarse.", "faint"
+            "Each figure is the chance that the version is rated high. The bars judge it from fine to coarse.",
+            "faint",
+            wrap=True,
         )
         top = row(column(self.sentence, note), self.with_baselines, self.save_button)
         top.setStretch(0, 1)

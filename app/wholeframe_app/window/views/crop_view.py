@@ -191,7 +191,9 @@ class CropView(StudyView):
             if number < len(crops):
                 choice.setChecked(crops[number].box == canvas.box)
                 choice.setText(f"{number + 1}: {self._against_whole(crops[number])}")
-        self.whole.setText(f"Whole frame: framing {advice.whole.score:.0f}. Up and Down choose." if advice else "")
+        self.whole.setText(
+            f"Whole frame: framing {advice.whole.score:.0f}\nUp and Down choose a crop." if advice else ""
+        )
         accepted = bool(photo and photo.crop and photo.crop == canvas.box)
         self.accept_button.setText("✓ Accepted" if accepted else "Accept (Enter)")
         self.accept_button.setEnabled(bool(canvas.box) and not accepted)
