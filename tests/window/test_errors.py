@@ -13,7 +13,7 @@ def test_an_unexpected_error_is_shown_and_logged(user, monkeypatch):
     monkeypatch.setattr("logging.root.handlers", [])
     start_logging()
     report_errors_to(user.window)
-    user.window.run(lambda task: 1 / 0, print)
+    user.window.jobs.run(lambda task: 1 / 0, print)
     assert "division by zero" in user.dialog().text() and user.window.isVisible()
     assert "ZeroDivisionError" in (log_folder() / "wholeframe.log").read_text()
     QApplication.activeModalWidget().close()
@@ -41,6 +41,6 @@ def test_garbage_is_collected_and_never_on_a_jobs_thread(user):
         def __del__(self):
             collected_on.add(threading.current_thread())
 
-    user.window.run(lambda task: all(Cycle() for _ in range(20_000)), bool)
+    user.window.jobs.run(lambda task: all(Cycle() for _ in range(20_000)), bool)
     user.wait(lambda: collected_on)
     assert collected_on == {threading.main_thread()}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
@@ -16,7 +15,7 @@ from wholeframe.signals import Face
 from wholeframe_app.window import memory
 from wholeframe_app.window.album_keeper import AlbumKeeper
 from wholeframe_app.window.commands import albums, searching, views
-from wholeframe_app.window.dialogs.message import message
+from wholeframe_app.window.job_news import JobNews
 from wholeframe_app.window.menus import build_actions, refresh_actions
 from wholeframe_app.window.panels.albums import AlbumList
 from wholeframe_app.window.panels.banners import Banners
@@ -37,6 +36,7 @@ from wholeframe_app.window.workspace import Workspace
 class MainWindow(QMainWindow):
     library: Library
     space: Workspace
+    keeper: AlbumKeeper
     viewer: Viewer
     panels_shown: bool
 
@@ -48,7 +48,8 @@ class MainWindow(QMainWindow):
         self.suggesting = False
         self.memory = QSettings(str(library.home / "window.ini"), QSettings.Format.IniFormat)
         self.space = space = Workspace(self, library)
-        self.keeper, self._told = AlbumKeeper(space), set[str]()
+        self.keeper = AlbumKeeper(space)
+        self.jobs = JobNews(self)
         self.grid = Grid(space)
         self.viewer = Viewer(space)
         self.filmstrip = Filmstrip(space)
@@ -89,8 +90,6 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         self.albums.chosen.connect(self.open_album)
         self.albums.itemDelegate().closeEditor.connect(self.focus_photos, Qt.ConnectionType.QueuedConnection)
-        self.keeper.started.connect(self._watch_scoring)
-        self.keeper.settled.connect(self._offer_new_order)
         self.space.arranged.connect(self.refresh)
         self.space.sorted.connect(lambda: self.banners.drop("order"))
         self.viewer.histogram_changed.connect(self.panel.histogram.show_counts)
@@ -178,41 +177,6 @@ class MainWindow(QMainWindow):
         self.keeper.refresh(resort=True)
         self.status.refresh()
 
-    def run(self, work: Callable[[Task], Any], done: Callable[[Any], object], unfinished: str = "") -> Task:
-        """A job with its progress and a Cancel button in the status bar. With `unfinished`, quitting asks first."""
-        task = Task(self, work, unfinished)
-        task.done.connect(done)
-        task.noticed.connect(self._notice)
-        task.failed.connect(lambda text: message(self, "Wholeframe", text))
-        self.status.follow(task)
-        return task
-
-    def _notice(self, text: str) -> None:
-        if text not in self._told:
-            self._told.add(text)
-            self.banners.tell(text[:10], text)  # a run of like notices shares one banner
-
-    def _watch_scoring(self, task: Task) -> None:
-        self.banners.drop("scoring")
-        self.status.follow(task, pausable=True)
-        task.noticed.connect(self._notice)
-        task.failed.connect(
-            lambda text: self.banners.tell("scoring", text, Try_again=self.keeper.refresh, Later=lambda: None)
-        )
-        task.ended.connect(self.refresh)
-
-    def _offer_new_order(self, asked_for: bool) -> None:
-        """Photos move by themselves only when nobody is looking at or pointing to one."""
-        if asked_for or not (self.space.touched or self.grid.in_use):
-            self.space.sort()
-        elif not self.space.is_sorted and not self.keeper.scoring:
-            self.banners.tell(
-                "order",
-                "Scoring is done. The photos have kept their places.",
-                Sort_again=self.space.sort,
-                Later=lambda: None,
-            )
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:  # not a shortcut, so that a field being edited gets it first
             if self.mode == "grid" and self.space.view.only is not None:
@@ -234,17 +198,10 @@ class MainWindow(QMainWindow):
             self.keeper.reload_if_changed()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        tasks = self.findChildren(Task)
-        if busy := [task for task in tasks if task.unfinished and task.running and not task.cancelled]:
-            event.ignore()
-
-            def quit_anyway() -> None:
-                for task in busy:
-                    task.cancel()
-                QTimer.singleShot(0, self, self.close)
-
-            return message(self, "Quit", busy[0].unfinished, Quit_anyway=quit_anyway)
+        if self.jobs.ask_before_quitting():
+            return event.ignore()
         memory.save(self)
+        tasks = self.findChildren(Task)
         for task in tasks:
             task.cancel()
         self.space.images.close()

@@ -22,9 +22,8 @@ class Task(QObject):
     ended = Signal()
     _posted = Signal(object)
 
-    def __init__(self, owner: QObject, work: Callable[["Task"], Any], unfinished: str = "") -> None:
+    def __init__(self, owner: QObject, work: Callable[["Task"], Any]) -> None:
         super().__init__(owner)
-        self.unfinished = unfinished  # what to tell someone who is about to quit
         self.progress = Progress(self._step, lambda text: self.post(self.noticed.emit, text))
         self.cancelled, self.running = False, True
         self._last = 0.0, ""

@@ -15,9 +15,6 @@ from wholeframe_app.window.dialogs.message import message
 if TYPE_CHECKING:
     from wholeframe_app.window.main_window import MainWindow
 
-if TYPE_CHECKING:
-    from wholeframe_app.window.main_window import MainWindow
-
 
 @command("File", "Import a folder…", "Ctrl+O", needs_photos=False)
 def import_folder(window: MainWindow) -> None:

@@ -18,9 +18,6 @@ from wholeframe_app.window.dialogs.preferences import PreferencesDialog
 if TYPE_CHECKING:
     from wholeframe_app.window.main_window import MainWindow
 
-if TYPE_CHECKING:
-    from wholeframe_app.window.main_window import MainWindow
-
 
 def open_folder(folder: Path) -> None:
     QDesktopServices.openUrl(QUrl.fromLocalFile(folder))

@@ -27,7 +27,7 @@ def suggest_crops(window: MainWindow) -> None:
         choices = {"Accept_them": lambda: _accept_crops(window, ids), "Not_now": lambda: None} if count else {}
         window.banners.tell("crops", text, **choices)
 
-    window.run(
+    window.jobs.run(
         lambda task: suggest_for_all(
             window.library, photos, shape, task.progress, lambda ids: window.keeper.fetch(task, ids)
         ),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from wholeframe.jobs import syncing
@@ -9,6 +10,7 @@ from wholeframe.wording import counted, first_few, listed
 from wholeframe_app.window.commands.application import open_folder
 from wholeframe_app.window.commands.registry import command
 from wholeframe_app.window.dialogs.message import message
+from wholeframe_app.window.tasks import Task
 
 if TYPE_CHECKING:
     from wholeframe_app.window.main_window import MainWindow
@@ -18,39 +20,45 @@ UNFINISHED_SYNC = "Sidecars are still being written. If you quit now, write them
 UNFINISHED_EXPORT = "The export has not finished. If you quit now, exporting again will finish it."
 
 
+def _tell_of_sidecars(window: MainWindow, result: syncing.Synced, editor: str) -> None:
+    text = result.text(editor)
+    if result.crops_kept:
+        text += f" {len(result.crops_kept):,} already had a crop, which was kept."
+    if ignored := result.ignored_by_lightroom:
+        names = first_few([photo.name for photo in ignored])
+        text += f" Lightroom ignores sidecars beside JPEG, TIFF, PNG and DNG files, which affects {names}."
+        offer = [photo.id for photo in ignored]
+        window.banners.tell("sync", text, Export_copies_with_marks=lambda: _export(window, offer), OK=lambda: None)
+    else:
+        window.banners.tell("sync", text)
+    if failed := result.failed:
+        text = f"{counted(len(failed), 'sidecar')} could not be written. {next(iter(failed.values()))}"
+        message(window, "Some marks are not in XMP", text, listed(failed))
+
+
+def _ask_whose_marks(window: MainWindow, conflicts: dict[int, str]) -> None:
+    message(
+        window,
+        "Marks differ",
+        f"Another program has changed the marks of {counted(len(conflicts), 'photo')}. Whose should stay?",
+        "\n".join(conflicts.values()),
+        Keep_mine=lambda: _sync(window, list(conflicts), syncing.OnConflict.MINE),
+        Take_theirs=lambda: _sync(window, list(conflicts), syncing.OnConflict.THEIRS),
+    )
+
+
 def _sync(window: MainWindow, ids: list[int], rule: syncing.OnConflict) -> None:
     editor = window.library.settings.editor
 
-    def report(result: syncing.Synced) -> None:
-        text = result.text(editor)
-        if result.crops_kept:
-            text += f" {len(result.crops_kept):,} already had a crop, which was kept."
-        if ignored := result.ignored_by_lightroom:
-            names = first_few([photo.name for photo in ignored])
-            text += f" Lightroom ignores sidecars beside JPEG, TIFF, PNG and DNG files, which affects {names}."
-            offer = [photo.id for photo in ignored]
-            window.banners.tell("sync", text, Export_copies_with_marks=lambda: _export(window, offer), OK=lambda: None)
-        else:
-            window.banners.tell("sync", text)
-        if result.failed:
-            text = (
-                f"{counted(len(result.failed), 'sidecar')} could not be written. {next(iter(result.failed.values()))}"
-            )
-            message(window, "Some marks are not in XMP", text, listed(result.failed))
-        if contested := list(result.conflicts):
-            message(
-                window,
-                "Marks differ",
-                f"Another program has changed the marks of {counted(len(contested), 'photo')}. Whose should stay?",
-                "\n".join(result.conflicts.values()),
-                Keep_mine=lambda: _sync(window, contested, syncing.OnConflict.MINE),
-                Take_theirs=lambda: _sync(window, contested, syncing.OnConflict.THEIRS),
-            )
+    def work(task: Task) -> syncing.Synced:
+        return syncing.sync(window.library, ids, editor, task.progress, rule)
 
-    task = window.run(
-        lambda task: syncing.sync(window.library, ids, editor, task.progress, rule), report, UNFINISHED_SYNC
-    )
-    task.ended.connect(window.keeper.reload)
+    def report(result: syncing.Synced) -> None:
+        _tell_of_sidecars(window, result, editor)
+        if result.conflicts:
+            _ask_whose_marks(window, result.conflicts)
+
+    window.jobs.run(work, report, UNFINISHED_SYNC).ended.connect(window.keeper.reload)
 
 
 @command("File", "Write marks to sidecars", "Ctrl+S", starts_group=True)
@@ -64,24 +72,18 @@ def _export(window: MainWindow, embedded_ids: list[int] | None = None) -> None:
     from wholeframe_app.window.dialogs.export import ExportDialog, RowChooser
 
     def start(choose_rows: RowChooser, options: exporting.ExportOptions) -> None:
+        def work(task: Task) -> exporting.Exported:
+            return exporting.export(window.library, sheet, choose_rows(), options, task.progress)
+
         def report(result: exporting.Exported) -> None:
-            window.banners.tell(
-                "export", result.text, Show_the_folder=lambda: open_folder(options.folder), OK=lambda: None
-            )
-            if result.failed:
-                message(
-                    window,
-                    "Export",
-                    f"{counted(len(result.failed), 'photo')} could not be exported.",
-                    listed(result.failed),
-                )
+            show_folder = partial(open_folder, options.folder)
+            window.banners.tell("export", result.text, Show_the_folder=show_folder, OK=lambda: None)
+            if failed := result.failed:
+                text = f"{counted(len(failed), 'photo')} could not be exported. {next(iter(failed.values()))}"
+                message(window, "Export", text, listed(failed))
 
         window.banners.drop("export")
-        window.run(
-            lambda task: exporting.export(window.library, sheet, choose_rows(), options, task.progress),
-            report,
-            UNFINISHED_EXPORT,
-        )
+        window.jobs.run(work, report, UNFINISHED_EXPORT)
 
     sheet = window.space.sheet
     ExportDialog(window, window.space, window.memory, start, embedded_ids).open()

@@ -42,7 +42,7 @@ def suggest_picks(window: MainWindow) -> None:
             return message(window, "Suggest picks", text)
         if not window.keeper.job.running:
             sheet.regroup()
-        window.run(
+        window.jobs.run(
             lambda task: in_order(sheet, sheet.best(count), "taken"),
             lambda rows: _review(window, [sheet.photos[row].id for row in rows]),
         )

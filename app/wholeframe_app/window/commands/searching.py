@@ -29,7 +29,7 @@ def search(window: MainWindow) -> None:
     window.enter("grid")
     if not words:
         return window.show_only(None)
-    window.run(
+    window.jobs.run(
         lambda task: embed(window.library, words, task.progress),
         lambda embedding: _show_nearest(window, embedding, f"Best matches for “{words}” first."),
     )
