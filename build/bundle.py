@@ -7,6 +7,7 @@ from pathlib import Path
 
 import PyInstaller.__main__
 
+import wholeframe  # noqa: F401 (turns off the usage reports of the libraries that the build imports)
 from wholeframe_resources import FOLDER
 
 here = Path(__file__).resolve().parent

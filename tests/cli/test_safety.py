@@ -1,3 +1,4 @@
+import os
 import random
 import shutil
 import subprocess
@@ -5,6 +6,7 @@ import sys
 import time
 
 from helpers import hashes, make_shoot, save_pair
+from wholeframe import paths
 from wholeframe.library.library import Library
 from wholeframe.photos.xmp import Packet
 
@@ -81,3 +83,13 @@ def test_several_programs_can_start_one_catalog_at_once(shoot):
     with Library() as library:
         photos = library.photos(library.catalog.marked_ids())
     assert [photo.marks[:3] for photo in photos] == [(4, "pick", "red")] * 6
+
+
+def test_scoring_leaves_no_record_for_any_librarys_usage_reports(shoot, tmp_path):
+    (home := tmp_path / "user").mkdir()
+    kept = {name: value for name, value in os.environ.items() if name != "CI" and "TELEMETRY" not in name}
+    settings = kept | {"HOME": str(home), "WHOLEFRAME_MODELS": str(paths.downloads())}
+    subprocess.run(
+        [sys.executable, "-m", "wholeframe_app", "score", shoot], env=settings, check=True, stdout=subprocess.DEVNULL
+    )
+    assert not list(home.iterdir())
