@@ -1,5 +1,7 @@
 """Counts, times and lists as a user reads them."""
 
+import os
+
 
 def counted(count: int, one: str, many: str = "") -> str:
     """Such as "1 photo" or "1,200 photos". Give `many` where an s will not do: "photo is", "photos are"."""
@@ -27,3 +29,8 @@ def shift_text(seconds: float) -> str:
     """Such as -1:30:00."""
     minutes, rest = divmod(abs(round(seconds)), 60)
     return f"{'-' if seconds < 0 else '+'}{minutes // 60}:{minutes % 60:02}:{rest:02}"
+
+
+def first_reason(reasons: dict[str, str]) -> str:
+    path, reason = next(iter(reasons.items()))
+    return f"{os.path.basename(path)}: {reason}"

@@ -119,6 +119,11 @@ def test_stacks_account_for_every_photo_once(drawn, sort, reverse):
     assert (sheet["burst_rank"][rows[sizes > 0]] == 1).all()
 
 
+def test_a_missing_file_does_not_hide_the_rest_of_its_stack():
+    sheet = sheet_of((0, 0, {"score": 90.0, "state": 1}), (0.1, 0))
+    assert arrange(sheet, View(), ordered_rows(sheet, View()))[0].tolist() == [1]
+
+
 def test_an_amount_is_a_count_or_a_share():
     assert [parse_amount(text, 70) for text in ("7", "10%", " 2,5 % ")] == [7, 7, 2]
     for text in ("0", "-3", "101%", "many", ""):

@@ -194,3 +194,20 @@ def test_a_filter_on_a_camera_is_dropped_in_an_album_without_it(user, tmp_path):
     user.window.albums.setCurrentRow(0)
     user.settle()
     assert user.window.status.counts.text() == "Only: Unflagged  ·  1 photo"
+
+
+def test_the_halves_of_a_split_stack_stay_side_by_side(user, bursts):
+    user.drop(bursts)
+    user.press("S")
+    names = {photo.name for photo in user.shown[:4]}
+    user.press("Right", "Right", "Ctrl+Shift+G")
+    assert {photo.name for photo in user.shown[:4]} == names and user.space.sheet["burst"].max() == 3
+
+
+def test_leaving_the_results_of_a_search_goes_back_to_the_old_order_and_place(user, shoot):
+    user.drop(shoot)
+    user.press("Right", "Right")
+    user.space.view.sort = "name"  # so the order on show is out of date, as it is while scores arrive
+    order, photo = [photo.id for photo in user.shown], user.space.photo
+    user.press("M", "Esc")
+    assert [photo.id for photo in user.shown] == order and user.space.photo == photo

@@ -93,6 +93,24 @@ def test_offline_photos_keep_their_thumbnails_and_marks(user, shoot, tmp_path):
     )
 
 
+def test_an_unplugged_folder_is_named_until_it_is_back_and_fails_no_finished_sync(user, shoot, tmp_path):
+    user.drop(shoot)
+    user.press("5", "Ctrl+S")
+    user.wait(lambda: not user.space.photo.unsynced)
+    shoot.rename(tmp_path / "away")
+    user.press("Ctrl+R")
+    user.settle()
+    banners = user.window.banners.shown
+    assert banners["trouble"].findChild(QLabel).text().startswith("Offline: shoot.")
+    assert banners["rescan"].findChild(QLabel).text() == "0 new photos; 6 newly offline."
+    user.press("Ctrl+S")
+    user.wait(lambda: "up to date" in banners["sync"].findChild(QLabel).text())
+    (tmp_path / "away").rename(shoot)
+    user.press("Ctrl+R")
+    user.settle()
+    assert "trouble" not in banners
+
+
 def test_sync_asks_before_overwriting_another_programs_mark(user, tmp_path):
     user.drop(save(tmp_path / "a.jpg"))
     user.press("2")

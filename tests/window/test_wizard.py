@@ -32,11 +32,19 @@ def test_my_stars_teach_it_my_taste_and_the_grid_is_ranked_again(user, tmp_path)
     assert user.window.library.card.name == "My taste" and {photo.id: photo.stars for photo in user.shown} == stars
     assert sum(photo.stars == 5 for photo in user.shown[:18]) >= 14
 
-    user.window.actions_by_title["Switch, export or remove…"].trigger()
+    user.window.actions_by_title["Manage models…"].trigger()
     user.window.findChild(ModelsDialog).list.setCurrentRow(0)
     user.click("Rank with this")
     user.settle()
     assert [photo.id for photo in user.shown] == list(stars)
+
+    dialog = user.window.findChild(ModelsDialog)
+    dialog.list.setCurrentRow(1)
+    dialog.export_to(tmp_path)
+    user.wait(lambda: "My-taste-model" in dialog.about.text())
+    dialog.import_from(tmp_path / "My-taste-model")
+    user.wait(lambda: dialog.about.text() == "Imported “My taste”.")
+    assert dialog.card.name == "My taste" and dialog.list.count() == 3
 
 
 def test_a_round_of_pairs_teaches_it_too(user, tmp_path):

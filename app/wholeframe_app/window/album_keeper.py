@@ -1,6 +1,8 @@
 """Keeps the open album up to date behind the user's back: loads it, rescans it and scores it."""
 
+import errno
 import gc
+import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,14 +16,31 @@ from wholeframe.jobs import remote
 from wholeframe.jobs.albums import rescan
 from wholeframe.jobs.scoring import Scoring
 from wholeframe.library.sheet import Sheet
-from wholeframe.wording import first_few
+from wholeframe.wording import counted, first_few
 from wholeframe_app.window.tasks import Latest, Task
 from wholeframe_app.window.workspace import Workspace
+
+
+def _trouble_text(problems: dict[str, str]) -> str:
+    gone = [Path(path).name for path, reason in problems.items() if reason == os.strerror(errno.ENOENT)]
+    if gone and len(gone) == len(problems):
+        return f"Offline: {first_few(gone)}. Your marks are kept. Plug the drive in, and press Ctrl+R."
+    lines = [f"{Path(path).name}: {reason}" for path, reason in problems.items()]
+    return f"Could not be read: {first_few(lines, '; ')}." if lines else ""
+
+
+def _changes_text(before: dict[int, bool], sheet: Sheet) -> str:
+    """`before` holds whether each photo was offline."""
+    new = sum(photo.id not in before for photo in sheet.photos)
+    gone = sum(photo.offline and before.get(photo.id) is False for photo in sheet.photos)
+    return f"{counted(new, 'new photo')}; {gone:,} newly offline." if before else ""
 
 
 class AlbumKeeper(QObject):
     started = Signal(object)  # the task
     loaded = Signal()
+    rescanned = Signal(str)  # what was found, where the user asked
+    troubled = Signal(str)  # what could not be read; empty once all is well
     settled = Signal(bool)  # the order may be out of date; with whether the user asked for a new one
 
     def __init__(self, space: Workspace) -> None:
@@ -89,6 +108,7 @@ class AlbumKeeper(QObject):
     def _keep(self, task: Task, album: Album, announce: bool, resort: bool) -> None:
         self.scoring = True
         sheet, next_load = self._load(task, album), 0.0
+        before = {photo.id: photo.offline for photo in sheet.photos}
         task.post(self.loaded.emit)
 
         def show_new_photos() -> None:
@@ -101,11 +121,9 @@ class AlbumKeeper(QObject):
         if found.changed or next_load:
             sheet = self._load(task, album)
             task.post(self.settled.emit, False)
-        if announce and found.skipped:
-            task.progress.notice(found.skipped_text)
-        if found.problems:
-            lines = [f"{Path(path).name}: {reason}" for path, reason in found.problems.items()]
-            task.progress.notice(f"Could not be read: {first_few(lines, '; ')}.")
+        task.post(self.troubled.emit, _trouble_text(found.problems))
+        if announce and (news := " ".join(filter(None, [_changes_text(before, sheet), found.skipped_text]))):
+            task.post(self.rescanned.emit, news)
 
         space = self._space
         scoring = Scoring(

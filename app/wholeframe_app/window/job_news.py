@@ -19,6 +19,8 @@ class JobNews:
         self._unfinished: dict[Task, str] = {}
         window.keeper.started.connect(self._watch_scoring)
         window.keeper.settled.connect(self._offer_new_order)
+        window.keeper.rescanned.connect(lambda text: window.banners.mention("rescan", text))
+        window.keeper.troubled.connect(self._show_trouble)
 
     def run(self, work: Callable[[Task], Any], done: Callable[[Any], object], unfinished: str = "") -> Task:
         """A job with its progress and a Cancel button in the status bar. With `unfinished`, quitting asks first."""
@@ -36,6 +38,12 @@ class JobNews:
         if text not in self._told:
             self._told.add(text)
             self._window.banners.tell(text[:10], text)  # a run of like notices shares one banner
+
+    def _show_trouble(self, text: str) -> None:
+        if text:
+            self._window.banners.tell("trouble", text)
+        else:
+            self._window.banners.drop("trouble")
 
     def _watch_scoring(self, task: Task) -> None:
         self._window.banners.drop("scoring")

@@ -151,7 +151,9 @@ class MainWindow(QMainWindow):
     ) -> None:
         """Show these photos in this order, under a banner; or, for None, all of them again."""
         self.suggesting = suggested
-        self.space.sort(only=ids, **({"chosen": {}} if suggested else {}))
+        if suggested:
+            self.space.view.chosen = {}
+        self.space.show_only(ids)
         if ids is None:
             self.banners.drop("only")
             self.toolbar.search.clear()

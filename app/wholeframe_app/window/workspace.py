@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from wholeframe.catalog.catalog import Changes
 from wholeframe.catalog.records import Photo
-from wholeframe.library.browsing import View, arrange, ordered_rows, still_offered
+from wholeframe.library.browsing import View, arrange, ordered_rows, sorted_rows, still_offered
 from wholeframe.library.library import Library
 from wholeframe.library.marking import History
 from wholeframe.library.sheet import Sheet
@@ -17,10 +17,11 @@ from wholeframe_app.window.images import Images
 
 
 class Workspace(QObject):
-    """A row indexes the sheet; a position indexes `shown`. The order changes only in sort()."""
+    """A row indexes the sheet; a position indexes `shown`. The order changes only when asked."""
 
     arranged = Signal()
     sorted = Signal()
+    jumped = Signal()  # the current photo may be far from where it was
     updated = Signal()
     moved = Signal()  # the current photo or the selection
 
@@ -35,6 +36,7 @@ class Workspace(QObject):
         self.current: int | None = None
         self.touched = False  # whether the user has begun to work in the present order
         self.on_screen: list[int] = []  # ids, for the scorer to take first
+        self._left_at: int | None = None  # the id of the current photo before show_only()
         self.edits: list[Changes] = []
 
     @property
@@ -60,7 +62,7 @@ class Workspace(QObject):
         self.current = sheet.row_of.get(self.photo.id) if self.photo else None
         self.sheet, self._positions = sheet, np.full(len(sheet), -1)
         self._apply(*self.edits[edits_seen:])
-        fresh = ordered_rows(sheet, self.view)
+        fresh = sorted_rows(sheet, self.view.sort, self.view.reverse)
         self._order = np.concatenate([kept, fresh[~np.isin(fresh, kept)]])
         self.rearrange()
 
@@ -74,12 +76,28 @@ class Workspace(QObject):
 
     def sort(self, **view_changes: Any) -> None:
         self.view = replace(self.view, **view_changes)
-        self._order = ordered_rows(self.sheet, self.view)
-        if not self.touched or view_changes.get("only"):
-            self.current = None  # start at the top, rather than follow a photo that nobody chose
-            self._positions[:] = -1
+        self._order = sorted_rows(self.sheet, self.view.sort, self.view.reverse)
+        if not self.touched:
+            self._forget_place()  # start at the top, rather than follow a photo that nobody chose
         self.rearrange()
         self.sorted.emit()
+        self.jumped.emit()
+
+    def _forget_place(self) -> None:
+        self.current = None
+        self._positions[:] = -1
+
+    def show_only(self, ids: list[int] | None) -> None:
+        """For None, the album as it was: at the photo chosen since, or else at the one from before."""
+        if ids is not None:
+            if self.view.only is None:
+                self._left_at = self.photo.id if self.photo else None
+            self._forget_place()
+        elif self.view.only is not None and self.position <= 0:
+            self.current = self.sheet.row_of.get(self._left_at or 0)
+            self.selected[:] = np.arange(len(self.sheet)) == self.current
+        self.rearrange(only=ids)
+        self.jumped.emit()
 
     @property
     def is_sorted(self) -> bool:
@@ -90,7 +108,8 @@ class Workspace(QObject):
         self.view, place = replace(self.view, **view_changes), self.position
         if len(self.sheet):  # else the album is still being read
             self.view.chosen = still_offered(self.sheet, self.view.chosen)
-        self.shown, self.stack_sizes = arrange(self.sheet, self.view, self._order)
+        order = self._order if self.view.only is None else ordered_rows(self.sheet, self.view)
+        self.shown, self.stack_sizes = arrange(self.sheet, self.view, order)
         self._positions = np.full(len(self.sheet), -1)
         self._positions[self.shown] = np.arange(len(self.shown))
         self.selected &= self._positions >= 0
@@ -143,9 +162,17 @@ class Workspace(QObject):
         restacked = any("stack" in values for values in changes.values())
         if restacked:
             self.sheet.regroup()
+            self._bring_together([self.sheet.row_of[n] for n in changes if n in self.sheet.row_of])
         if restacked or self.view.chosen:
             self.rearrange()
+        if restacked:
+            self.jumped.emit()
         self.updated.emit()
+
+    def _bring_together(self, rows: list[int]) -> None:
+        """So that both halves of a split stack stay where the whole one was."""
+        among = np.isin(self._order, rows)
+        self._order = np.insert(self._order[~among], among.argmax() if among.any() else 0, self._order[among])
 
     def mark(self, title: str, rows: Sequence[int], **marks: Any) -> None:
         self.show_edit(self.history.mark(title, self.photos(rows), **marks))

@@ -51,6 +51,8 @@ class Card:
             typed = all(type(value) is type(example[name]) for name, value in values.items())
             if not (typed and card.preset in PRESETS and card.trunk in TRUNKS):
                 raise ValueError("a value is not of a known kind")
+        except FileNotFoundError as error:
+            raise WholeframeError(f"{folder} is not an exported model: it has no {CARD_FILE}.") from error
         except (OSError, ValueError, TypeError, KeyError) as error:
             raise WholeframeError(f"{folder} holds no readable {CARD_FILE}: {error}.") from error
         return card

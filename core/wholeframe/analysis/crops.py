@@ -30,20 +30,27 @@ class Advice(NamedTuple):
     crops: list[Crop]  # best first
     worst: Crop
     quality_map: np.ndarray  # scores over the photo
+    exhaustive: bool = False  # then a score is 100 × P(high), not framing
 
     def gain(self, crop: Crop) -> float | None:
         return None if crop.aesthetic is None or self.whole.aesthetic is None else crop.aesthetic - self.whole.aesthetic
 
+    def lead(self, crop: Crop) -> int:
+        """Over the whole frame, in the whole points that are shown."""
+        return round(crop.score) - round(self.whole.score)
+
     @property
     def improving(self) -> list[Crop]:
         """Those that are better framed than the whole, and no worse as photos."""
-        return [crop for crop in self.crops if crop.score > self.whole.score and (self.gain(crop) or 0) >= -NOTICEABLE]
+        return [crop for crop in self.crops if self.lead(crop) > 0 and (self.gain(crop) or 0) >= -NOTICEABLE]
 
     @property
     def sentence(self) -> str:
         if not self.improving:
             return "No crop improves this photo."
-        return f"Crop {self.crops.index(self.improving[0]) + 1} improves the framing."
+        return (
+            f"Crop {self.crops.index(self.improving[0]) + 1} improves the {'photo' if self.exhaustive else 'framing'}."
+        )
 
 
 def _smoothed(boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -96,4 +103,4 @@ def search_exhaustively(
     whole, worst, *crops = (
         crop._replace(aesthetic=crop.score / 100) for crop in (advice.whole, advice.worst, *advice.crops)
     )
-    return advice._replace(whole=whole, worst=worst, crops=crops)
+    return advice._replace(whole=whole, worst=worst, crops=crops, exhaustive=True)

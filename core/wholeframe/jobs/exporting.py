@@ -174,11 +174,11 @@ def export(library: Library, sheet: Sheet, rows: Sequence[int], options: ExportO
                 if (fault := _source_fault(photo)) is None:
                     raise
                 result.failed[photo.path] = fault
-        if options.csv:
+        if options.csv and result.names:
             lines = [score_line(sheet, row) | {"file": name} for row, name in result.names.items()]
             text = csv_text(["file", *SCORE_FIELDS], lines)
             write_new(options.folder / "wholeframe.csv", text.encode("utf-8-sig", "replace"))
-        if options.contact_sheet:
+        if options.contact_sheet and result.names:
             page = contact_sheet(library, [(name, sheet.photos[row]) for row, name in result.names.items()], progress)
             write_new(options.folder / "wholeframe.html", page.encode(errors="replace"))
     except OSError as error:

@@ -113,7 +113,8 @@ def sync(
         except BadXmp as error:
             result.failed[path] = f"Left alone, because {error}."
         except FileNotFoundError:
-            result.failed[photo.path] = "The photo is offline. Sync again when it is back."
+            if photo.unsynced:
+                result.failed[photo.path] = "The photo is offline. Sync again when it is back."
         except OSError as error:
             if error.errno in (errno.ENOSPC, errno.EDQUOT):
                 raise WholeframeError(

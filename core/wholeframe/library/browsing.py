@@ -134,8 +134,9 @@ def arrange(sheet: Sheet, view: View, order: np.ndarray) -> tuple[np.ndarray, np
     if not view.stacked or view.only is not None:
         return rows, np.ones(len(rows), int)
     burst = sheet["burst"][rows]
-    # The user's own favourite goes on top, before the model's.
-    favour = (sheet["flag"][rows] * 10 + sheet["stars"][rows]) * len(sheet) - sheet["burst_rank"][rows]
+    # On top goes a photo that can be opened: the user's own favourite, before the model's.
+    marks = sheet["readable"][rows] * 100 + sheet["flag"][rows] * 10 + sheet["stars"][rows]
+    favour = marks * len(sheet) - sheet["burst_rank"][rows]
     on_top = rank_within(burst, favour) == 1
     sizes = np.bincount(burst)[burst]
     opened = [sheet.row_of[photo_id] for photo_id in view.opened if photo_id in sheet.row_of]

@@ -56,6 +56,9 @@ def from_folders(root: Path, of_scenes: bool) -> list[Label]:
     for folder in sorted(root.glob("[!.@]*/")):
         if paths := [path for family in Finder().find([folder]) for path in family.photos]:
             classes.append((_class_value(folder, of_scenes), paths))
+    if not classes:
+        names = ", ".join(SCENES) if of_scenes else "good and bad, or 1 to 5"
+        raise WrongCall(f"{root} has no subfolders of photos. Sort them into folders named {names}.")
     numbers = [value for value, _ in classes if math.isfinite(value)] or [0.5]
     low, high = min(numbers) - 0.5, max(numbers) + 0.5
     return [Label(path, min(max(value, low), high)) for value, paths in classes for path in paths]

@@ -99,7 +99,7 @@ class Trainer:
 
     def _report(self, name: str, epoch: float, point: dict[str, Any] | None = None) -> None:
         done = round(100 * (self._stage * self.epochs + epoch))
-        self.progress.report(Step(f"Training: {name}", done, 100 * self.stages * self.epochs, point, as_share=True))
+        self.progress.report(Step(f"Training ({name})", done, 100 * self.stages * self.epochs, point, as_share=True))
 
     def _restore(self, module: nn.Module, optimiser: torch.optim.Optimizer) -> list[dict[str, Any]]:
         if self.folder is None or not (path := self.folder / f"stage-{self._stage}.checkpoint").exists():

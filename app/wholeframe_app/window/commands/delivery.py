@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from functools import partial
 from typing import TYPE_CHECKING
 
 from wholeframe.jobs import syncing
-from wholeframe.wording import counted, first_few, listed
+from wholeframe.wording import counted, first_few, first_reason, listed
 from wholeframe_app.window.commands.application import open_folder
 from wholeframe_app.window.commands.registry import command
 from wholeframe_app.window.dialogs.message import message
@@ -29,18 +30,21 @@ def _tell_of_sidecars(window: MainWindow, result: syncing.Synced, editor: str) -
         text += f" Lightroom ignores sidecars beside JPEG, TIFF, PNG and DNG files, which affects {names}."
         offer = [photo.id for photo in ignored]
         window.banners.tell("sync", text, Export_copies_with_marks=lambda: _export(window, offer), OK=lambda: None)
-    else:
+    elif result.crops_kept or result.flags_unshown:
         window.banners.tell("sync", text)
+    elif result.written or not (result.conflicts or result.failed):
+        window.banners.mention("sync", text if result.written else "The sidecars are up to date.")
     if failed := result.failed:
-        text = f"{counted(len(failed), 'sidecar')} could not be written. {next(iter(failed.values()))}"
+        text = f"{counted(len(failed), 'sidecar')} could not be written.\n\n{first_reason(failed)}"
         message(window, "Some marks are not in XMP", text, listed(failed))
 
 
 def _ask_whose_marks(window: MainWindow, conflicts: dict[int, str]) -> None:
+    first = first_few([os.path.basename(line) for line in conflicts.values()], "\n")
     message(
         window,
         "Marks differ",
-        f"Another program has changed the marks of {counted(len(conflicts), 'photo')}. Whose should stay?",
+        f"Another program has changed the marks of {counted(len(conflicts), 'photo')}. Whose should stay?\n\n{first}",
         "\n".join(conflicts.values()),
         Keep_mine=lambda: _sync(window, list(conflicts), syncing.OnConflict.MINE),
         Take_theirs=lambda: _sync(window, list(conflicts), syncing.OnConflict.THEIRS),
@@ -77,9 +81,10 @@ def _export(window: MainWindow, embedded_ids: list[int] | None = None) -> None:
 
         def report(result: exporting.Exported) -> None:
             show_folder = partial(open_folder, options.folder)
-            window.banners.tell("export", result.text, Show_the_folder=show_folder, OK=lambda: None)
+            if result.names or not result.failed:
+                window.banners.mention("export", result.text, Show_the_folder=show_folder, OK=lambda: None)
             if failed := result.failed:
-                text = f"{counted(len(failed), 'photo')} could not be exported. {next(iter(failed.values()))}"
+                text = f"{counted(len(failed), 'photo')} could not be exported.\n\n{first_reason(failed)}"
                 message(window, "Export", text, listed(failed))
 
         window.banners.drop("export")

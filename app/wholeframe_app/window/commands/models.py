@@ -12,8 +12,11 @@ if TYPE_CHECKING:
 
 
 def _announce(window: MainWindow, card: Card) -> None:
-    use = "Your photos are ranked with it." if card.id == window.library.card.id else "The Models menu switches to it."
-    window.banners.tell("model", f"“{card.name}” is saved. {use}")
+    if card.id == window.library.card.id:
+        window.banners.mention("model", f"“{card.name}” is saved, and now ranks your photos.")
+    else:
+        text = f"“{card.name}” is saved, but not in use."
+        window.banners.mention("model", text, Rank_with_it=lambda: window.use_model(card), OK=lambda: None)
     window.status.refresh()
 
 
@@ -30,7 +33,7 @@ def train(window: MainWindow) -> None:
     wizard.activateWindow()
 
 
-@command("Models", "Switch, export or remove…", needs_photos=False)
+@command("Models", "Manage models…", needs_photos=False)
 def manage_models(window: MainWindow) -> None:
     from wholeframe_app.window.dialogs.models import ModelsDialog
 

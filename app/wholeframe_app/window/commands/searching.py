@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from wholeframe.jobs.searching import embed, nearest
+from wholeframe.wording import counted
 from wholeframe_app.window.commands.registry import command
 from wholeframe_app.window.tasks import Task
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 def _show_nearest(window: MainWindow, embedding: np.ndarray, text: str) -> None:
     sheet = window.space.sheet
+    if sheet.waiting:
+        text += f" {counted(sheet.waiting, 'photo is', 'photos are')} not scored yet, and left out."
     window.show_only([sheet.photos[row].id for row in nearest(sheet, embedding)[0]], text)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from wholeframe.wording import counted
 from wholeframe_app.window.commands.registry import command
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ def merge_stacks(window: MainWindow) -> None:
     space = window.space
     rows = {member for row in space.selected_rows() for member in space.sheet.burst_rows(row)}
     space.show_edit(space.history.restack("Merge stacks", [space.photos(sorted(rows))]))
+    window.status.showMessage(f"Stacked {counted(len(rows), 'photo')}.", 3000)
 
 
 @command("Photo", "Split the stack here", "Ctrl+Shift+G")
@@ -30,3 +32,4 @@ def split_stack(window: MainWindow) -> None:
     if space.current is not None and len(rows := space.sheet.burst_rows(space.current)) > 1:
         at = max(1, rows.index(space.current))
         space.show_edit(space.history.restack("Split stack", [space.photos(rows[:at]), space.photos(rows[at:])]))
+        window.status.showMessage(f"Split into stacks of {at:,} and {len(rows) - at:,}.", 3000)

@@ -45,7 +45,9 @@ class ClockDialog(FormDialog):
 
     def _check(self) -> None:
         wrong = [field.text() for field in self.fields.values() if _seconds(field.text()) is None]
-        self._warning.setText(f"“{wrong[0]}” is not hours, or hours:minutes:seconds." if wrong else "")
+        self._warning.setText(
+            f"“{wrong[0]}” is not a time to add. Type hours, such as -1, or 0:30:00." if wrong else ""
+        )
         self.ok.setEnabled(not wrong)
 
     def accept(self) -> None:

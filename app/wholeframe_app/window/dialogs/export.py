@@ -89,6 +89,11 @@ class ExportDialog(FormDialog):
         warnings = []
         if ranked and (waiting := sheet.waiting):
             warnings.append(f"{counted(waiting, 'photo is', 'photos are')} not scored yet, and will be left out.")
+        rows = self._sets.get(self.which.currentData(), [])
+        if rejects := int((sheet["flag"][rows] < 0).sum()):
+            warnings.append(f"This includes {counted(rejects, 'reject')}.")
+        if offline := sum(sheet.photos[row].offline for row in rows):
+            warnings.append(f"{counted(offline, 'photo is', 'photos are')} offline.")
         if kind == "originals" and sheet["unsynced"].any():
             warnings.append("Some marks are not yet in sidecars. To take them along, choose copies with marks.")
         self._warning.setText(" ".join(warnings))

@@ -35,11 +35,13 @@ class ModelsDialog(Dialog):
     def card(self) -> Card:
         return self._cards[self.list.currentRow()]
 
-    def _refill(self) -> None:
+    def _refill(self, chosen: Card | None = None) -> None:
         self._cards, active = self._library.models.all(), self._library.card.id
         self.list.clear()
         self.list.addItems([f"{card.name}   (in use)" if card.id == active else card.name for card in self._cards])
-        self.list.setCurrentRow(next((n for n, card in enumerate(self._cards) if card.id == active), 0))
+        self.list.setCurrentRow(
+            next((n for n, card in enumerate(self._cards) if card.id == (chosen.id if chosen else active)), 0)
+        )
 
     def _describe(self) -> None:
         card = self.card
@@ -54,18 +56,32 @@ class ModelsDialog(Dialog):
         self._use_model(self.card)
         self._refill()
 
-    def _run(self, work: Callable[[Task], object]) -> None:
+    def _run(self, work: Callable[[Task], tuple[Card | None, str]]) -> None:
+        """`work` returns the model to highlight, and what to say."""
         task = Task(self._window, work)
         task.failed.connect(lambda text: message(self._window, "Models", text))
-        task.ended.connect(self._refill)
+        task.done.connect(self._show_outcome)
+
+    def _show_outcome(self, outcome: tuple[Card | None, str]) -> None:
+        self._refill(outcome[0])
+        self.about.setText(outcome[1])
 
     def export_to(self, parent: Path) -> None:
         card = self.card
         name = "".join(letter if letter.isalnum() else "-" for letter in card.name)
-        self._run(lambda task: self._library.models.export(card, parent / f"{name}-model"))
+
+        def work(task: Task) -> tuple[Card, str]:
+            self._library.models.export(card, target := parent / f"{name}-model")
+            return card, f"Exported to {target}."
+
+        self._run(work)
 
     def import_from(self, folder: Path) -> None:
-        self._run(lambda task: self._library.import_model(folder))
+        def work(task: Task) -> tuple[Card, str]:
+            card = self._library.import_model(folder)
+            return card, f"Imported “{card.name}”."
+
+        self._run(work)
 
     def _export(self) -> None:
         if parent := QFileDialog.getExistingDirectory(self, "Make the model's folder in"):
@@ -78,9 +94,13 @@ class ModelsDialog(Dialog):
     def _remove(self) -> None:
         card = self.card
 
+        def work(task: Task) -> tuple[None, str]:
+            self._library.remove_model(card)
+            return None, f"Deleted “{card.name}”."
+
         def remove() -> None:
             if card.id == self._library.card.id:
                 self._use_model(SHIPPED)
-            self._run(lambda task: self._library.remove_model(card))
+            self._run(work)
 
         message(self, "Remove the model", f"Delete “{card.name}”? This cannot be undone.", Delete=remove)

@@ -1,12 +1,14 @@
-"""Lines of news that wait to be read, one of each kind."""
+"""Lines of news at the foot of the window, one of each kind."""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from wholeframe_app.window.parts.controls import button, column, holding, label, row
+
+GOOD_NEWS_MS = 15_000
 
 
 class Banners(QWidget):
@@ -34,6 +36,13 @@ class Banners(QWidget):
         line.setStretch(0, 1)
         self.shown[kind] = holding(line, "banner")
         self._layout.addWidget(self.shown[kind])
+
+    def mention(self, kind: str, text: str, **choices: Callable[[], object]) -> None:
+        """Good news, which goes away by itself."""
+        self.tell(kind, text, **choices)
+        timer = QTimer(self.shown[kind], singleShot=True)
+        timer.timeout.connect(lambda: self.drop(kind))
+        timer.start(GOOD_NEWS_MS)
 
     def drop(self, kind: str) -> None:
         if banner := self.shown.pop(kind, None):

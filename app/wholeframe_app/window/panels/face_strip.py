@@ -1,6 +1,7 @@
 """Close-ups of the subjects' faces."""
 
 import math
+from operator import attrgetter
 
 from PySide6.QtCore import QPointF, QRectF, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPaintEvent
@@ -14,6 +15,8 @@ from wholeframe_app.window import theme
 from wholeframe_app.window.parts.chips import paint_chips
 from wholeframe_app.window.parts.painting import fitted_rect, smooth_painter, to_qimage
 from wholeframe_app.window.tasks import Latest, Task
+
+_FACES_OF = attrgetter("id", "stamp", "state", "faces_json")
 
 
 class FaceStrip(QWidget):
@@ -34,7 +37,7 @@ class FaceStrip(QWidget):
 
     def show_faces_of(self, photo: Photo) -> None:
         before, self._photo = self._photo, photo
-        if before and (before.id, before.stamp, before.faces_json) == (photo.id, photo.stamp, photo.faces_json):
+        if before and _FACES_OF(before) == _FACES_OF(photo):
             return
         self._close_ups.cancel()
         self.faces = [face for face in photo.faces if face.subject][: self.MOST]

@@ -1,9 +1,9 @@
 """The status bar: counts, running jobs and the model in use."""
 
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
 
 from wholeframe.progress import Step, TimeLeft
-from wholeframe_app.window.parts.controls import button, holding, label, named, row
+from wholeframe_app.window.parts.controls import STRETCH, button, holding, label, named, row
 from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.workspace import Workspace
 
@@ -18,6 +18,7 @@ class Activity(QWidget):
         self.bar = named(QProgressBar(textVisible=False), "Progress")
         self.bar.setFixedWidth(130)
         self.button = button("Pause", self.toggle_pause) if pausable else button("Cancel", task.cancel)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self.setLayout(row(self.text, self.bar, self.button))
         self.hide()
         task.stepped.connect(self._show)
@@ -43,7 +44,7 @@ class StatusBar(QStatusBar):
         self._space = space
         self.counts = label(style="faint")
         self.device = label(style="faint")
-        self._activities = row()
+        self._activities = row(STRETCH)
         self.setSizeGripEnabled(False)
         self.setContentsMargins(8, 0, 8, 0)
         self.setMinimumHeight(28)

@@ -23,6 +23,13 @@ from wholeframe_app.window.workspace import Workspace
 SEARCH = "Try every window (slow)"
 
 
+def _about(advice: Advice) -> str:
+    lines = [f"Whole frame: {'aesthetics' if advice.exhaustive else 'framing'} {advice.whole.score:.0f}"]
+    if not advice.improving and any(advice.lead(crop) > 0 for crop in advice.crops):
+        lines.insert(0, "The better-framed ones lose appeal.")
+    return "\n".join([*lines, "Up and Down choose a crop."])
+
+
 class CropView(StudyView):
     def __init__(self, space: Workspace) -> None:
         super().__init__(space, "Crop suggestions")
@@ -88,12 +95,19 @@ class CropView(StudyView):
             task.post(self._show, study, advice, keep_box)
             return study.confirm(advice)
 
-        self.run(work, lambda advice: self._show(self.study, advice, True))
+        def confirmed(advice: Advice) -> None:
+            first, photo = self.canvas.advice, self.space.photo
+            offered = first and (first.improving or first.crops)[0].box
+            untouched = self.canvas.box == offered and not (photo and photo.crop == offered)
+            self._show(self.study, advice, keep_box or not untouched)
+
+        self.run(work, confirmed)
 
     def _show(self, study: Study | None, advice: Advice, keep_box: bool) -> None:
         self.study, self.canvas.advice = study, advice
         self.sentence.setText("Checking the best crops…" if advice.whole.aesthetic is None else advice.sentence)
-        self.canvas.box = self.canvas.box if keep_box else advice.crops[0].box
+        if not keep_box:
+            self.canvas.box = (advice.improving or advice.crops)[0].box
         self._read_box()
         self._redraw()
 
@@ -123,8 +137,13 @@ class CropView(StudyView):
     def _against_whole(self, crop: Crop) -> str:
         advice = self.canvas.advice
         assert advice is not None
+        if advice.exhaustive:  # a dragged crop has no such figure until its own pixels are judged
+            if crop.aesthetic is None:
+                return "let go to score it"
+            crop = crop._replace(score=100 * crop.aesthetic)
+            return f"aesthetics {crop.score:.0f} ({advice.lead(crop):+})"
         gain = advice.gain(crop)
-        framing = f"framing {crop.score:.0f} ({round(crop.score) - round(advice.whole.score):+})"
+        framing = f"framing {crop.score:.0f} ({advice.lead(crop):+})"
         return framing if gain is None else f"{framing}, aesthetics {round(100 * gain):+}"
 
     def _read_box(self) -> None:
@@ -191,9 +210,7 @@ class CropView(StudyView):
             if number < len(crops):
                 choice.setChecked(crops[number].box == canvas.box)
                 choice.setText(f"{number + 1}: {self._against_whole(crops[number])}")
-        self.whole.setText(
-            f"Whole frame: framing {advice.whole.score:.0f}\nUp and Down choose a crop." if advice else ""
-        )
+        self.whole.setText(_about(advice) if advice else "")
         accepted = bool(photo and photo.crop and photo.crop == canvas.box)
         self.accept_button.setText("✓ Accepted" if accepted else "Accept (Enter)")
         self.accept_button.setEnabled(bool(canvas.box) and not accepted)

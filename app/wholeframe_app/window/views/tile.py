@@ -33,15 +33,22 @@ def _paint_picture(painter: QPainter, space: Workspace, photo: Photo, area: QRec
         painter.drawRect(box_rect(crop, frame))
 
 
-def _paint_caption(painter: QPainter, photo: Photo, line: QRectF) -> None:
+def _figure(photo: Photo, sort: str) -> str:
+    """The score, or the measure that the photos are sorted by."""
+    if sort in ("aesthetic", "quality", "sharpness"):
+        return "" if (value := getattr(photo, sort)) is None else f"{value:.0%}"
+    return "" if photo.score is None else f"{photo.score:.0f}"
+
+
+def _paint_caption(painter: QPainter, photo: Photo, line: QRectF, sort: str, selected: bool) -> None:
     painter.setPen(theme.INK)
-    painter.drawText(line, _MIDDLE | Qt.AlignmentFlag.AlignRight, "" if photo.score is None else f"{photo.score:.0f}")
-    painter.setPen(theme.FAINT)
+    painter.drawText(line, _MIDDLE | Qt.AlignmentFlag.AlignRight, _figure(photo, sort))
+    painter.setPen(theme.INK if selected else theme.FAINT)
     name = f"• {photo.name}" if photo.unsynced else photo.name
     if photo.companion:
         name += f" +{photo.companion.rpartition('.')[2]}"
     painter.drawText(
-        line, _MIDDLE, painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(line.width()) - 28)
+        line, _MIDDLE, painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(line.width()) - 36)
     )
 
 
@@ -61,7 +68,8 @@ def paint_tile(painter: QPainter, space: Workspace, position: int, cell: QRectF,
     area = cell - QMarginsF(6, 6, 6, CAPTION if captioned else 6)
     _paint_picture(painter, space, photo, area, not captioned)
     if captioned:
-        _paint_caption(painter, photo, QRectF(area.left(), area.bottom(), area.width(), CAPTION - 1))
+        line = QRectF(area.left(), area.bottom(), area.width(), CAPTION - 1)
+        _paint_caption(painter, photo, line, space.view.sort, space.selected[row])
 
     paint_chips(painter, mark_chips(photo, brief), area.bottomLeft() + QPointF(0, -18), area.width())
     kind = "Bracket " if grouping.bracket[row] and captioned else ""

@@ -26,7 +26,7 @@ class Tiles(QAbstractScrollArea):
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         space.arranged.connect(self.lay_out)
         space.moved.connect(self._follow)
-        space.sorted.connect(self.show_current)
+        space.jumped.connect(self.show_current)
         space.updated.connect(self._repaint_changed)
         space.images.thumbnails.arrived.connect(self._repaint_changed)
         self._painted: dict[int, tuple] = {}  # what each position on screen shows

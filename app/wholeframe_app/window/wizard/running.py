@@ -7,7 +7,7 @@ from wholeframe.analysis.cards import Card
 from wholeframe.jobs import training
 from wholeframe.jobs.labelling import gather
 from wholeframe.progress import Step
-from wholeframe_app.window.parts.controls import button, column, label, row
+from wholeframe_app.window.parts.controls import STRETCH, button, column, label, row
 from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.wizard.page import Draft, Page
 from wholeframe_app.window.wizard.plots import new_plot, pen
@@ -23,15 +23,24 @@ class TrainingPage(Page):
         }
         self.points: list[dict[str, Any]] = []
         self.stop_button = button("Stop", self._stop_or_resume)
-        key = label("Solid: on the photos that it learns from. Dashed: on photos kept aside to check it.", "faint")
-        self.setLayout(column(line := row(self.status, self.stop_button), self.bar, self.plot, key))
+        self._key = label(
+            "Solid: on the photos that it learns from. Dashed: on photos kept aside to check it.", "faint"
+        )
+        self.setLayout(
+            layout := column(line := row(self.status, self.stop_button), self.bar, self.plot, self._key, STRETCH)
+        )
         line.setStretch(0, 1)
+        layout.setStretch(2, 100)
 
     def initializePage(self) -> None:
         request, self.points = self.draft.request, []
         self.plot.setLabels(
-            bottom="Closeness of fit tried" if request.preset == "taste" else "Epochs, one network after another"
+            bottom="From a loose fit to a close one; the best is kept"
+            if request.preset == "taste"
+            else "Epochs, one network after another"
         )
+        for part in (self.plot, self._key):
+            part.setVisible(request.source != "choices")  # which are fitted in one step, with no curve
         self.status.setText("Starting…")
         self.stop_button.setText("Stop")
         self.stop_button.show()

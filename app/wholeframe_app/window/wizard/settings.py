@@ -26,6 +26,8 @@ class SettingsPage(Page):
         self.batch = named(QSpinBox(maximum=1024), "Batch size")
         self.batch.setSpecialValueText("Automatic")
         self._paper, self._form = QFormLayout(), QFormLayout()
+        self.trunk.setToolTip("The pretrained layers that turn pixels into features. Frozen, they are not retrained")
+        self.seed.setToolTip("Another number holds back other photos to test on")
         self._paper.addRow("Trunk", self.trunk)
         self._paper.addRow("", self.frozen)
         for title, field in (("Epochs", self.epochs), ("Optimiser", self.optimiser), ("Batch size", self.batch)):

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QFormLayout
 
 from wholeframe.jobs.labelling import suitable_sources
+from wholeframe.signals import SCENES
 from wholeframe_app.window.parts.controls import STRETCH, choice_of, column
 from wholeframe_app.window.parts.path_field import PathField
 from wholeframe_app.window.wizard.page import Draft, Options, Page, PageId
@@ -18,7 +19,7 @@ class SourcePage(Page):
             ),
             self.options.add("choices", "Which of these two?", "A quick round of pairs from the open album."),
             self.options.add(
-                "folders", "Folders named by class", "good and bad, or 1 to 5; for scenes, their seven names."
+                "folders", "Folders named by class", f"good and bad, or 1 to 5. For scenes: {', '.join(SCENES)}."
             ),
             self.options.add("labels", "A CSV", "With the columns file and score; for scenes, file and scene."),
             self.options.add("ava", "The AVA data set", "A folder with AVA.txt and images."),

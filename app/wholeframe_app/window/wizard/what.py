@@ -24,7 +24,7 @@ class WhatPage(Page):
         self.options.by_key["taste"].setChecked(True)
         self.resume_button = button("Resume it", self._resume, "primary")
         self._offer = holding(
-            row(self.status, self.resume_button, button("Discard it", self._discard), margin=6), "banner"
+            row(self.status, STRETCH, self.resume_button, button("Discard it", self._discard), margin=6), "banner"
         )
         self.status.setWordWrap(False)
         sides = row(
@@ -39,7 +39,9 @@ class WhatPage(Page):
         self._unfinished = training.unfinished(self.library)
         self._offer.setVisible(bool(self._unfinished))
         if self._unfinished:
-            self.status.setText(f"A run of “{PRESETS[self._unfinished[0][0].preset].title}” was not finished.")
+            self.status.setText(
+                f"A run of “{PRESETS[self._unfinished[0][0].preset].title}” was left before it was saved."
+            )
 
     def _resume(self) -> None:
         self.draft.request, self.draft.resuming = self._unfinished[0][0], True
