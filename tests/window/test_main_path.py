@@ -102,7 +102,7 @@ def test_an_unplugged_folder_is_named_until_it_is_back_and_fails_no_finished_syn
     user.settle()
     banners = user.window.banners.shown
     assert banners["trouble"].findChild(QLabel).text().startswith("Offline: shoot.")
-    assert banners["rescan"].findChild(QLabel).text() == "0 new photos; 6 newly offline."
+    assert banners["rescan"].findChild(QLabel).text() == "No new photos. 6 are now offline."
     user.press("Ctrl+S")
     user.wait(lambda: "up to date" in banners["sync"].findChild(QLabel).text())
     (tmp_path / "away").rename(shoot)

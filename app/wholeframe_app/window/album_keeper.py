@@ -33,7 +33,10 @@ def _changes_text(before: dict[int, bool], sheet: Sheet) -> str:
     """`before` holds whether each photo was offline."""
     new = sum(photo.id not in before for photo in sheet.photos)
     gone = sum(photo.offline and before.get(photo.id) is False for photo in sheet.photos)
-    return f"{counted(new, 'new photo')}; {gone:,} newly offline." if before else ""
+    if not before:
+        return ""
+    sentences = [f"{counted(new, 'new photo')}." if new else "No new photos."]
+    return " ".join([*sentences, f"{counted(gone, 'is', 'are')} now offline."] if gone else sentences)
 
 
 class AlbumKeeper(QObject):

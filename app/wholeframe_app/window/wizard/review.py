@@ -20,7 +20,7 @@ class ReviewPage(Page):
         super().__init__(draft, "The labels")
         self.status.setObjectName("strong")
         self._headings = [label(style="heading") for _ in range(2)]
-        self.stills = [[Still("Sample photo", 100) for _ in range(SAMPLES)] for _ in range(2)]
+        self.stills = [[Still("Sample photo", 135) for _ in range(SAMPLES)] for _ in range(2)]
         self.left_out = named(QPlainTextEdit(readOnly=True), "Files left out")
         self.left_out.setMaximumHeight(90)
         samples = [column(heading, row(*stills)) for heading, stills in zip(self._headings, self.stills, strict=True)]
