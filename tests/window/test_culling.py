@@ -4,7 +4,7 @@ from PIL import Image, ImageFilter
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from helpers import SHARED, hashes, needs_shared, sample, save
+from helpers import SHARED, hashes, make_shoot, needs_shared, sample, save
 from wholeframe_app.window.dialogs.keys import KeysDialog
 
 
@@ -211,3 +211,28 @@ def test_leaving_the_results_of_a_search_goes_back_to_the_old_order_and_place(us
     order, photo = [photo.id for photo in user.shown], user.space.photo
     user.press("M", "Esc")
     assert [photo.id for photo in user.shown] == order and user.space.photo == photo
+    assert not user.space.is_sorted
+    user.press("M")
+    assert not user.space.is_sorted
+    user.press("Right", "Esc")
+    assert user.space.photo != photo
+
+
+def test_undoing_a_merge_restores_the_order(user, shoot):
+    user.drop(shoot)
+    order = [photo.id for photo in user.shown]
+    user.space.select(user.space.shown[0], user.space.shown[[0, -1]])
+    user.press("Ctrl+G", "Ctrl+Z")
+    assert [photo.id for photo in user.shown] == order
+
+
+def test_a_clock_shifted_during_scoring_stays_shifted(user, tmp_path):
+    user.drop(make_shoot(tmp_path, 24), settle=False)
+    user.wait(lambda: len(user.shown) == 24)
+    user.click("Pause")
+    user.window.actions_by_title["Shift a camera's clock…"].trigger()
+    user.dialog().fields["Test One"].setText("2")
+    user.click("OK", user.dialog())
+    user.click("Resume")
+    user.settle()
+    assert user.space.sheet.clock_shifts == {"Test One": 7200}

@@ -104,7 +104,7 @@ def test_an_unplugged_folder_is_named_until_it_is_back_and_fails_no_finished_syn
     assert banners["trouble"].findChild(QLabel).text().startswith("Offline: shoot.")
     assert banners["rescan"].findChild(QLabel).text() == "No new photos. 6 are now offline."
     user.press("Ctrl+S")
-    user.wait(lambda: "up to date" in banners["sync"].findChild(QLabel).text())
+    user.wait(lambda: "1 offline photo was not checked" in banners["sync"].findChild(QLabel).text())
     (tmp_path / "away").rename(shoot)
     user.press("Ctrl+R")
     user.settle()

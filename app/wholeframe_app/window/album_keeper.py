@@ -97,6 +97,8 @@ class AlbumKeeper(QObject):
 
     def _load(self, task: Task, album: Album) -> Sheet:
         edits_seen = len(self._space.edits)
+        if (newer := self.album) and newer.id == album.id:  # its clocks may have been shifted since the job began
+            album = newer
         sheet = self._library.sheet(self._library.catalog.album_ids(album.id), album)
         gc.freeze()  # or each full collection would walk every photo, with the window stopped
         task.post(self._space.take_sheet, sheet, edits_seen)

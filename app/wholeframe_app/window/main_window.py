@@ -126,7 +126,8 @@ class MainWindow(QMainWindow):
 
     def enter(self, mode: str) -> None:
         self.mode = mode
-        self.space.touched |= mode != "grid"
+        if mode != "grid":
+            self.space.touch()
         self.refresh()
         if self.pages.currentWidget() is self.viewer:
             self.viewer.enter(mode)

@@ -93,16 +93,18 @@ class Workspace(QObject):
             if self.view.only is None:
                 self._left_at = self.photo.id if self.photo else None
             self._forget_place()
-        elif self.view.only is not None and self.position <= 0:
-            self.current = self.sheet.row_of.get(self._left_at or 0)
+        elif self.view.only is not None and self._left_at is not None:
+            self.current = self.sheet.row_of.get(self._left_at)
             self.selected[:] = np.arange(len(self.sheet)) == self.current
         self.rearrange(only=ids)
         self.jumped.emit()
 
     @property
     def is_sorted(self) -> bool:
-        rows, sizes = arrange(self.sheet, self.view, ordered_rows(self.sheet, self.view))
-        return np.array_equal(rows, self.shown) and np.array_equal(sizes, self.stack_sizes)
+        """Of the album itself, even while a search hides it."""
+        view, showing = replace(self.view, only=None), (self.shown, self.stack_sizes)
+        now = showing if self.view.only is None else arrange(self.sheet, view, self._order)
+        return all(map(np.array_equal, now, arrange(self.sheet, view, ordered_rows(self.sheet, view))))
 
     def rearrange(self, **view_changes: Any) -> None:
         self.view, place = replace(self.view, **view_changes), self.position
@@ -126,8 +128,14 @@ class Workspace(QObject):
         self.arranged.emit()
         self.moved.emit()
 
+    def touch(self) -> None:
+        """The user is working here, so neither the order nor the place may change by itself."""
+        self.touched = True
+        self._left_at = None
+
     def select(self, current: int, rows: Sequence[int] | np.ndarray | None = None) -> None:
-        self.current, self.touched = int(current), True
+        self.current = int(current)
+        self.touch()
         self.selected[:] = False
         self.selected[[current] if rows is None else rows] = True
         self.moved.emit()
@@ -145,7 +153,7 @@ class Workspace(QObject):
     def toggle_stack(self) -> None:
         if self.current is not None:
             ids = {photo.id for photo in self.photos(self.sheet.burst_rows(self.current))}
-            self.touched = True
+            self.touch()
             self.rearrange(opened=self.view.opened - ids if ids & self.view.opened else self.view.opened | ids)
 
     def _apply(self, *edits: Changes) -> None:
@@ -158,21 +166,21 @@ class Workspace(QObject):
         """Show changes that are already committed."""
         self.edits.append(changes)
         self._apply(changes)
-        self.touched = True
+        self.touch()
         restacked = any("stack" in values for values in changes.values())
         if restacked:
             self.sheet.regroup()
-            self._bring_together([self.sheet.row_of[n] for n in changes if n in self.sheet.row_of])
         if restacked or self.view.chosen:
             self.rearrange()
         if restacked:
             self.jumped.emit()
         self.updated.emit()
 
-    def _bring_together(self, rows: list[int]) -> None:
-        """So that both halves of a split stack stay where the whole one was."""
-        among = np.isin(self._order, rows)
-        self._order = np.insert(self._order[~among], among.argmax() if among.any() else 0, self._order[among])
+    def keep_together(self, rows: list[int]) -> None:
+        """So that both halves of a stack about to be split stay where the whole one is."""
+        if self.view.stacked:
+            among = np.isin(self._order, rows)
+            self._order = np.insert(self._order[~among], among.argmax(), self._order[among])
 
     def mark(self, title: str, rows: Sequence[int], **marks: Any) -> None:
         self.show_edit(self.history.mark(title, self.photos(rows), **marks))

@@ -38,11 +38,15 @@ class Synced:
     crops_kept: list[str] = field(default_factory=list)
     ignored_by_lightroom: list[Photo] = field(default_factory=list)
     flags_unshown: int = 0
+    offline: int = 0  # with no new marks, though perhaps last synced for another editor
 
     def text(self, editor: str) -> str:
         title = EDITORS[editor].title
         unshown = f" {title} cannot show {self.flags_unshown:,} of the flags." if self.flags_unshown else ""
-        return f"Wrote {counted(self.written, 'sidecar')} for {title}.{unshown}"
+        offline = (
+            f" {counted(self.offline, 'offline photo was', 'offline photos were')} not checked." if self.offline else ""
+        )
+        return f"Wrote {counted(self.written, 'sidecar')} for {title}.{unshown}{offline}"
 
 
 def _described(photo: Photo, names: list[str], theirs: dict) -> str:
@@ -115,6 +119,8 @@ def sync(
         except FileNotFoundError:
             if photo.unsynced:
                 result.failed[photo.path] = "The photo is offline. Sync again when it is back."
+            else:
+                result.offline += 1
         except OSError as error:
             if error.errno in (errno.ENOSPC, errno.EDQUOT):
                 raise WholeframeError(

@@ -66,7 +66,7 @@ def filters(sheet: Sheet) -> dict[str, dict[str, Test]]:
             "Duplicates": lambda sheet: sheet["original"] != np.arange(len(sheet)),
         },
         "Camera": {name or "Unknown camera": _equal("camera", n) for n, name in enumerate(sheet.grouping.cameras)},
-        "Chapter": {sheet.chapter_title(n): _equal("chapter", n) for n in range(len(sheet["chapter_starts"]))},
+        "Chapter": {f"Chapter {n + 1}": _equal("chapter", n) for n in range(len(sheet["chapter_starts"]))},
         "State": {
             "Cropped": _equal("cropped", True),
             "Not yet in XMP": _equal("unsynced", True),

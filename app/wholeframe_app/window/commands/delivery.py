@@ -30,7 +30,7 @@ def _tell_of_sidecars(window: MainWindow, result: syncing.Synced, editor: str) -
         text += f" Lightroom ignores sidecars beside JPEG, TIFF, PNG and DNG files, which affects {names}."
         offer = [photo.id for photo in ignored]
         window.banners.tell("sync", text, Export_copies_with_marks=lambda: _export(window, offer), OK=lambda: None)
-    elif result.crops_kept or result.flags_unshown:
+    elif result.crops_kept or result.flags_unshown or result.offline:
         window.banners.tell("sync", text)
     elif result.written or not (result.conflicts or result.failed):
         window.banners.mention("sync", text if result.written else "The sidecars are up to date.")

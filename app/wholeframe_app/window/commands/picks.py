@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 def _review(window: MainWindow, ids: list[int]) -> None:
     sheet = window.space.sheet
+    if not all(photo_id in sheet.row_of for photo_id in ids):  # another album was opened meanwhile
+        return
     picked = sum(sheet.photos[sheet.row_of[photo_id]].flag == "pick" for photo_id in ids)
     yours = f", with your own {picked:,}" if picked else ""
     early = f" {counted(sheet.waiting, 'photo is', 'photos are')} not scored yet." if sheet.waiting else ""

@@ -31,5 +31,6 @@ def split_stack(window: MainWindow) -> None:
     space = window.space
     if space.current is not None and len(rows := space.sheet.burst_rows(space.current)) > 1:
         at = max(1, rows.index(space.current))
+        space.keep_together(rows)
         space.show_edit(space.history.restack("Split stack", [space.photos(rows[:at]), space.photos(rows[at:])]))
         window.status.showMessage(f"Split into stacks of {at:,} and {len(rows) - at:,}.", 3000)

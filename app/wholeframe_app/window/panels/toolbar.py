@@ -74,7 +74,8 @@ class Toolbar(QToolBar):
             # Each count is what choosing it would leave, given the other groups' choices.
             others = passing(space.sheet, {key: value for key, value in chosen.items() if key != group})
             counts = {None: others.sum()} | {name: (test(space.sheet) & others).sum() for name, test in tests.items()}
-            for name, count in counts.items():
-                action = menu.addAction(f"{(name or 'Any').replace('&', '&&')}\t{count:,}", self._choose(group, name))
+            for place, (name, count) in enumerate(counts.items()):
+                title = space.sheet.chapter_title(place - 1) if group == "Chapter" and name else name or "Any"
+                action = menu.addAction(f"{title.replace('&', '&&')}\t{count:,}", self._choose(group, name))
                 action.setCheckable(True)
                 action.setChecked(chosen.get(group) == name)
