@@ -1,6 +1,7 @@
 """Times the command line beside its baselines: python -m benchmarks.commands SCRATCH [PART…]."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -112,9 +113,9 @@ def scoring(scratch):
 def large_album(scratch):
     """Leaves a scored catalog of 3,000 photos for the window's benchmark."""
     folder, home = inputs.linked(scratch / "3000", inputs.CAMERA_JPEGS, 3000), scratch / "home-3000"
-    if not home.exists():
-        seconds, memory = run(home, "score", folder)
-        show("`score`, 3,000 camera JPEGs, start-up included", f"{3000 / seconds:.1f} photos/s; {memory:.2f} GB")
+    shutil.rmtree(home, ignore_errors=True)  # an older pipeline's scores would count as none
+    seconds, memory = run(home, "score", folder)
+    show("`score`, 3,000 camera JPEGs, start-up included", f"{3000 / seconds:.1f} photos/s; {memory:.2f} GB")
     calls = {
         "`--help`": ["--help"],
         "`score`, 3,000 unchanged": ["score", folder],

@@ -1,6 +1,7 @@
 """Times the window: python -m benchmarks.window SCRATCH [PART…], on a display, after benchmarks.commands."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -129,8 +130,9 @@ def crops(scratch):
 
 
 def large_albums(scratch):
-    with Library(home := scratch / "home-invented") as library:
-        albums = library.albums.all() or [inputs.invented_album(library, count) for count in (3000, 30_000, 100_000)]
+    shutil.rmtree(home := scratch / "home-invented", ignore_errors=True)
+    with Library(home) as library:
+        albums = [inputs.invented_album(library, count) for count in (3000, 30_000, 100_000)]
         for album in albums[:2]:
             sheet = library.sheet(library.catalog.album_ids(album.id))
             works = sheet.regroup, lambda s=sheet: s.best(len(s) // 10), lambda s=sheet: nearest(s, s.embeddings[0])
