@@ -1,6 +1,5 @@
 """Keeps the open album up to date behind the user's back: loads it, rescans it and scores it."""
 
-import errno
 import gc
 import os
 import time
@@ -22,7 +21,7 @@ from wholeframe_app.window.workspace import Workspace
 
 
 def _trouble_text(problems: dict[str, str]) -> str:
-    gone = [Path(path).name for path, reason in problems.items() if reason == os.strerror(errno.ENOENT)]
+    gone = [Path(path).name for path in problems if not os.path.lexists(path)]
     if gone and len(gone) == len(problems):
         return f"Offline: {first_few(gone)}. Your marks are kept. Plug the drive in, and press Ctrl+R."
     lines = [f"{Path(path).name}: {reason}" for path, reason in problems.items()]
