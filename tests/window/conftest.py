@@ -56,7 +56,7 @@ class User:
 
     def click(self, text, within=None):
         def found():
-            buttons = (within or self.window).findChildren(QPushButton)
+            buttons = (within or QApplication.activeModalWidget() or self.window).findChildren(QPushButton)
             return [
                 one for one in buttons if one.text().replace("&", "") == text and one.isVisible() and one.isEnabled()
             ]

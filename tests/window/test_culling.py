@@ -232,7 +232,7 @@ def test_a_clock_shifted_during_scoring_stays_shifted(user, tmp_path):
     user.click("Pause")
     user.window.actions_by_title["Shift a camera's clock…"].trigger()
     user.dialog().fields["Test One"].setText("2")
-    user.click("OK", user.dialog())
+    user.click("OK")
     user.click("Resume")
     user.settle()
     assert user.space.sheet.clock_shifts == {"Test One": 7200}
