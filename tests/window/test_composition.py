@@ -59,3 +59,15 @@ def test_a_selections_suggestions_are_no_marks_until_accepted(user, shoot):
     assert all(photo.suggested_crop and not photo.crop for photo in user.shown)
     user.click("Accept them")
     assert all(photo.crop for photo in user.shown)
+
+
+def test_the_exhaustive_searchs_figures_are_not_called_framing(user, tmp_path):
+    user.drop(save(tmp_path / "a.jpg", sample(3).resize((90, 60))))
+    user.press("R")
+    view = user.window.crop_view
+    user.wait(lambda: view.study and not view.job.running)
+    assert "framing" in view.reading.text()
+    user.click("Try every window (slow)")
+    user.wait(lambda: view.canvas.advice.exhaustive)
+    texts = [part.text() for part in (view.sentence, view.whole, view.reading, view.choices[0])]
+    assert "aesthetics" in view.reading.text() and not any("fram" in text.replace("Whole frame", "") for text in texts)
