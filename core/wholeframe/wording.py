@@ -31,6 +31,6 @@ def shift_text(seconds: float) -> str:
     return f"{'-' if seconds < 0 else '+'}{minutes // 60}:{minutes % 60:02}:{rest:02}"
 
 
-def first_reason(reasons: dict[str, str]) -> str:
-    path, reason = next(iter(reasons.items()))
-    return f"{os.path.basename(path)}: {reason}"
+def by_name(reasons: dict[str, str]) -> list[str]:
+    """Shorter lines than listed() gives, without the folders."""
+    return [f"{os.path.basename(path)}: {reason}" for path, reason in reasons.items()]

@@ -15,7 +15,7 @@ from wholeframe.jobs import remote
 from wholeframe.jobs.albums import rescan
 from wholeframe.jobs.scoring import Scoring
 from wholeframe.library.sheet import Sheet
-from wholeframe.wording import counted, first_few
+from wholeframe.wording import by_name, counted, first_few
 from wholeframe_app.window.tasks import Latest, Task
 from wholeframe_app.window.workspace import Workspace
 
@@ -24,8 +24,7 @@ def _trouble_text(problems: dict[str, str]) -> str:
     gone = [Path(path).name for path in problems if not os.path.lexists(path)]
     if gone and len(gone) == len(problems):
         return f"Offline: {first_few(gone)}. Your marks are kept. Plug the drive in, and press Ctrl+R."
-    lines = [f"{Path(path).name}: {reason}" for path, reason in problems.items()]
-    return f"Could not be read: {first_few(lines, '; ')}." if lines else ""
+    return f"Could not be read: {first_few(by_name(problems), '; ')}." if problems else ""
 
 
 def _changes_text(before: dict[int, bool], sheet: Sheet) -> str:

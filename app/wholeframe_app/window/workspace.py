@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from wholeframe.catalog.catalog import Changes
 from wholeframe.catalog.records import Photo
-from wholeframe.library.browsing import View, arrange, ordered_rows, sorted_rows, still_offered
+from wholeframe.library.browsing import View, arrange, ordered_rows, still_offered
 from wholeframe.library.library import Library
 from wholeframe.library.marking import History
 from wholeframe.library.sheet import Sheet
@@ -62,7 +62,7 @@ class Workspace(QObject):
         self.current = sheet.row_of.get(self.photo.id) if self.photo else None
         self.sheet, self._positions = sheet, np.full(len(sheet), -1)
         self._apply(*self.edits[edits_seen:])
-        fresh = sorted_rows(sheet, self.view.sort, self.view.reverse)
+        fresh = ordered_rows(sheet, self.view)
         self._order = np.concatenate([kept, fresh[~np.isin(fresh, kept)]])
         self.rearrange()
 
@@ -76,7 +76,7 @@ class Workspace(QObject):
 
     def sort(self, **view_changes: Any) -> None:
         self.view = replace(self.view, **view_changes)
-        self._order = sorted_rows(self.sheet, self.view.sort, self.view.reverse)
+        self._order = ordered_rows(self.sheet, self.view)
         if not self.touched:
             self._forget_place()  # start at the top, rather than follow a photo that nobody chose
         self.rearrange()
@@ -110,8 +110,7 @@ class Workspace(QObject):
         self.view, place = replace(self.view, **view_changes), self.position
         if len(self.sheet):  # else the album is still being read
             self.view.chosen = still_offered(self.sheet, self.view.chosen)
-        order = self._order if self.view.only is None else ordered_rows(self.sheet, self.view)
-        self.shown, self.stack_sizes = arrange(self.sheet, self.view, order)
+        self.shown, self.stack_sizes = arrange(self.sheet, self.view, self._order)
         self._positions = np.full(len(self.sheet), -1)
         self._positions[self.shown] = np.arange(len(self.shown))
         self.selected &= self._positions >= 0

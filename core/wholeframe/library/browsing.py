@@ -86,18 +86,20 @@ class View:
     only: list[int] | None = None  # ids, in the order to show them: search results or suggested picks
 
 
+def _chosen_tests(sheet: Sheet, chosen: dict[str, str]) -> dict[str, Test]:
+    groups = filters(sheet) if chosen else {}
+    return {group: groups[group][name] for group, name in chosen.items() if name in groups.get(group, {})}
+
+
 def still_offered(sheet: Sheet, chosen: dict[str, str]) -> dict[str, str]:
     """Without a camera or a chapter that this sheet does not have."""
-    groups = filters(sheet) if chosen else {}
-    return {group: name for group, name in chosen.items() if name in groups.get(group, {})}
+    return {group: chosen[group] for group in _chosen_tests(sheet, chosen)}
 
 
 def passing(sheet: Sheet, chosen: dict[str, str]) -> np.ndarray:
-    groups = filters(sheet) if chosen else {}
     mask = np.ones(len(sheet), bool)
-    for group, name in chosen.items():
-        if name in groups.get(group, {}):
-            mask &= groups[group][name](sheet)
+    for test in _chosen_tests(sheet, chosen).values():
+        mask &= test(sheet)
     return mask
 
 
@@ -118,13 +120,13 @@ def in_order(sheet: Sheet, rows: Sequence[int], sort: str = "score") -> list[int
 
 
 def ordered_rows(sheet: Sheet, view: View) -> np.ndarray:
-    if view.only is None:
-        return sorted_rows(sheet, view.sort, view.reverse)
-    return np.array([sheet.row_of[photo_id] for photo_id in view.only if photo_id in sheet.row_of], int)
+    return sorted_rows(sheet, view.sort, view.reverse)
 
 
 def matching_rows(sheet: Sheet, view: View, order: np.ndarray) -> np.ndarray:
-    """Every photo that the view lets through, whether or not a stack hides it."""
+    """Every photo that the view lets through, whether or not a stack hides it. `view.only` brings its own order."""
+    if view.only is not None:
+        order = np.array([sheet.row_of[photo_id] for photo_id in view.only if photo_id in sheet.row_of], int)
     return order[passing(sheet, view.chosen)[order]]
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from wholeframe.jobs import syncing
-from wholeframe.wording import counted, first_few, first_reason, listed
+from wholeframe.wording import by_name, counted, first_few, listed
 from wholeframe_app.window.commands.application import open_folder
 from wholeframe_app.window.commands.registry import command
 from wholeframe_app.window.dialogs.message import message
@@ -35,7 +35,7 @@ def _tell_of_sidecars(window: MainWindow, result: syncing.Synced, editor: str) -
     elif result.written or not (result.conflicts or result.failed):
         window.banners.mention("sync", text if result.written else "The sidecars are up to date.")
     if failed := result.failed:
-        text = f"{counted(len(failed), 'sidecar')} could not be written.\n\n{first_reason(failed)}"
+        text = f"{counted(len(failed), 'sidecar')} could not be written.\n\n{by_name(failed)[0]}"
         message(window, "Some marks are not in XMP", text, listed(failed))
 
 
@@ -84,7 +84,7 @@ def _export(window: MainWindow, embedded_ids: list[int] | None = None) -> None:
             if result.names or not result.failed:
                 window.banners.mention("export", result.text, Show_the_folder=show_folder, OK=lambda: None)
             if failed := result.failed:
-                text = f"{counted(len(failed), 'photo')} could not be exported.\n\n{first_reason(failed)}"
+                text = f"{counted(len(failed), 'photo')} could not be exported.\n\n{by_name(failed)[0]}"
                 message(window, "Export", text, listed(failed))
 
         window.banners.drop("export")
