@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from helpers import SHARED, make_shoot
 from wholeframe import paths
-from wholeframe.analysis.judge import Judge
+from wholeframe.inference.scorer import Judge
 from wholeframe.jobs.importing import import_paths
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress

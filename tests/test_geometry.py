@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wholeframe.analysis import windows
+from wholeframe.analysis.crops import windows
 from wholeframe.geometry import Box, to_stored, to_upright
 from wholeframe.signals import Face
 

@@ -13,8 +13,8 @@ from recipe.crops import train_crops
 from recipe.plan import Plan
 from recipe.quality import train_quality
 from recipe.scenes import train_scenes
-from wholeframe.analysis.int8_backend import Int8Backend
-from wholeframe.analysis.text import TextEncoder
+from wholeframe.inference.int8_backend import Int8Backend
+from wholeframe.inference.text import TextEncoder
 from wholeframe.nets.heads import Heads, save_weights
 from wholeframe_app.cli.console import console_progress
 from wholeframe_resources import HEADS

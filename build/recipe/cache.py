@@ -9,8 +9,8 @@ from torch import Tensor
 
 from recipe.plan import Plan
 from recipe.views import View, render
-from wholeframe.analysis.backends import Backend
-from wholeframe.analysis.framing import whole_frame
+from wholeframe.inference.backends import Backend
+from wholeframe.inference.framing import whole_frame
 from wholeframe.nets.reducer import MapReducer
 from wholeframe.nets.siglip import GRAPH_VERSION, TrunkOutput
 

@@ -10,7 +10,7 @@ from torch.nn import functional as F
 
 from recipe import datasets
 from recipe.plan import Plan
-from wholeframe.analysis.windows import candidates, overlap
+from wholeframe.analysis.crops.windows import candidates, overlap
 from wholeframe.nets.crop_head import on_grid
 from wholeframe.nets.heads import Heads
 from wholeframe.progress import Progress

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wholeframe.analysis.text import TextEncoder
+from wholeframe.inference.text import TextEncoder
 from wholeframe.signals import SCENES
 
 GOOD = "outstanding award-winning beautiful stunning excellent superb magnificent striking masterful gorgeous"

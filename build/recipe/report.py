@@ -15,12 +15,12 @@ from torch import tensor
 from recipe import datasets, prompts
 from recipe.scenes import prompt_probabilities
 from recipe.views import resaved
-from wholeframe.analysis.framing import WORKING_SIDE, centre_cropped, squashed
+from wholeframe.analysis.crops.windows import candidates, overlap
 from wholeframe.analysis.inspection import working_copy
-from wholeframe.analysis.text import TextEncoder
-from wholeframe.analysis.windows import candidates, overlap
 from wholeframe.catalog.records import Photo
 from wholeframe.geometry import WHOLE
+from wholeframe.inference.framing import WORKING_SIDE, centre_cropped, squashed
+from wholeframe.inference.text import TextEncoder
 from wholeframe.jobs.composition import Study
 from wholeframe.jobs.importing import import_paths
 from wholeframe.jobs.scoring import Scoring

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
-from wholeframe.analysis.framing import padded
 from wholeframe.geometry import WHOLE, Box
+from wholeframe.inference.framing import padded
 from wholeframe.photos.pixels import cut
 
 

@@ -3,10 +3,10 @@ import pytest
 import torch
 
 from helpers import sample
-from wholeframe.analysis.downloads import SIGLIP, fetch
-from wholeframe.analysis.framing import whole_frame
-from wholeframe.analysis.judge import Judge
-from wholeframe.analysis.torch_backend import TorchBackend
+from wholeframe.inference.downloads import SIGLIP, fetch
+from wholeframe.inference.framing import whole_frame
+from wholeframe.inference.scorer import Judge
+from wholeframe.inference.torch_backend import TorchBackend
 from wholeframe.nets.siglip import SiglipTrunk
 from wholeframe.progress import Progress
 

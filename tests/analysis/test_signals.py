@@ -4,8 +4,8 @@ from PIL import Image, ImageFilter, ImageOps
 
 from helpers import SHARED, needs_shared, sample, save
 from recipe.views import background_blurred, noisy, shaken
-from wholeframe.analysis.downloads import face_models
 from wholeframe.analysis.inspection import inspect
+from wholeframe.inference.downloads import face_models
 from wholeframe.signals import SOFT_BELOW, eyes_closed
 
 

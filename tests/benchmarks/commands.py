@@ -15,7 +15,7 @@ from PIL import Image
 
 from benchmarks import inputs
 from helpers import load
-from wholeframe.analysis.framing import whole_frame
+from wholeframe.inference.framing import whole_frame
 from wholeframe.progress import Progress
 from wholeframe.workers import WorkerPool, core_count
 
@@ -66,7 +66,7 @@ def smallest_decode(file):
 
 
 def floor_rate(files):
-    from wholeframe.analysis.int8_backend import Int8Backend
+    from wholeframe.inference.int8_backend import Int8Backend
 
     backend, pool = Int8Backend(Progress()), WorkerPool(core_count())
     [future.result() for future in [pool.submit(smallest_decode, file) for file in files[:4]]]

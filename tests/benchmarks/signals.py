@@ -15,11 +15,11 @@ from benchmarks.commands import show
 from helpers import SHARED
 from recipe import datasets
 from recipe.views import background_blurred, noisy, shaken
-from wholeframe.analysis.downloads import SIGLIP, fetch
 from wholeframe.analysis.inspection import inspect
-from wholeframe.analysis.judge import Judge
-from wholeframe.analysis.torch_backend import TorchBackend
 from wholeframe.culling.score import overall_score
+from wholeframe.inference.downloads import SIGLIP, fetch
+from wholeframe.inference.scorer import Judge
+from wholeframe.inference.torch_backend import TorchBackend
 from wholeframe.jobs.importing import import_paths
 from wholeframe.jobs.scoring import Scoring, stored_evidence
 from wholeframe.library.library import Library

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from helpers import sample, save
-from wholeframe.analysis.windows import overlap
+from wholeframe.analysis.crops.windows import overlap
 
 
 def test_three_different_crops_are_the_same_in_all_eight_orientations(cli, tmp_path):

@@ -1,8 +1,8 @@
 import pytest
 
 from helpers import inspect_or_crash, make_shoot, sample, save
-from wholeframe.analysis import downloads
 from wholeframe.errors import Cancelled, ModelUnavailable
+from wholeframe.inference import downloads
 from wholeframe.jobs import remote, scoring
 from wholeframe.jobs.scoring import Scoring
 from wholeframe.progress import Progress

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import sample
-from wholeframe.analysis.framing import PATCH_BUDGET, framed, patch_grid
+from wholeframe.inference.framing import PATCH_BUDGET, framed, patch_grid
 from wholeframe.nets.mna import AdaptivePooling, by_shape
 from wholeframe.signals import POOL_SIZES
 

@@ -8,8 +8,8 @@ from safetensors.torch import load_file
 from scipy.stats import spearmanr
 
 from helpers import sample, save
-from wholeframe.analysis.networks import imagenet_weights
 from wholeframe.errors import Cancelled, WholeframeError
+from wholeframe.inference.networks import imagenet_weights
 from wholeframe.jobs import training
 from wholeframe.jobs.labelling import gather
 from wholeframe.nets import vgg
@@ -27,11 +27,11 @@ def aesthetics(cli, folder, *options):
 def in_process(monkeypatch):
     """The same runner without the seconds that a child spends importing torch; other tests use the child."""
     monkeypatch.setattr(training, "run_in_child", lambda job, *arguments, progress: job(*arguments, progress))
-    monkeypatch.setattr("wholeframe.analysis.networks.framed", few_crops)
+    monkeypatch.setattr("wholeframe.inference.networks.framed", few_crops)
 
 
 def few_crops(image, framing, crops, seed):
-    from wholeframe.analysis.framing import framed
+    from wholeframe.inference.framing import framed
 
     return framed(image, framing, min(crops, 2), seed)
 
@@ -122,7 +122,7 @@ def test_full_fine_tuning_changes_five_trunks_that_share_no_weights(library, ava
     narrow = {name: value[:32] if "fc" in name else value for name, value in pretrained.items()}
     narrow["pre_logits.fc2.weight"] = narrow["pre_logits.fc2.weight"][:, :32]
     monkeypatch.setattr(vgg, "HIDDEN", 32)  # the full layers are 3 GB, and change nothing here
-    monkeypatch.setattr("wholeframe.analysis.networks.imagenet_weights", lambda progress: narrow)
+    monkeypatch.setattr("wholeframe.inference.networks.imagenet_weights", lambda progress: narrow)
     request = Request("mna-cnn-scene", "ava", str(ava), trunk="vgg16", frozen=False, epochs=1, learning_rate=1e-4)
     run_training(request, gather(library, request, Progress()).data, tmp_path, False, Progress())
     weights = load_file(tmp_path / "weights.safetensors")

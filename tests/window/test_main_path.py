@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLabel, QLineEdit
 
 from helpers import SHARED, hashes, make_shoot, needs_shared, save, sidecar
-from wholeframe.analysis.judge import Judge
 from wholeframe.errors import ModelUnavailable
+from wholeframe.inference.scorer import Judge
 
 
 @pytest.mark.parametrize("real", [False, pytest.param(True, marks=needs_shared)])

@@ -31,8 +31,8 @@ def _study_each(current: Session, text: str, examine: Callable[["Study"], Line],
 
 
 def _save(picture: "Image.Image", folder: Path, name: str) -> str:
-    from wholeframe.analysis.figures import png_bytes
     from wholeframe.files import write_new
+    from wholeframe.viewing.figures import png_bytes
 
     folder.mkdir(parents=True, exist_ok=True)
     return str(write_new(folder / name, png_bytes(picture)))
@@ -51,8 +51,8 @@ def crop(
     style: Style = Format.TABLE,
 ) -> None:
     """Suggest crops, best first. A box is left, top, right and bottom as fractions of the upright photo."""
-    from wholeframe.analysis.figures import crop_overlay
-    from wholeframe.analysis.windows import parse_shape
+    from wholeframe.analysis.crops.windows import parse_shape
+    from wholeframe.viewing.figures import crop_overlay
 
     def examine(study: "Study") -> Line:
         advice = study.search(aspect, current.progress) if exhaustive else study.confirm(study.suggest(aspect))
@@ -78,8 +78,8 @@ def compare(
     style: Style = Format.TABLE,
 ) -> None:
     """Score each photo beside its centre-cropped, squashed and padded versions."""
-    from wholeframe.analysis.comparison import summary
-    from wholeframe.analysis.figures import comparison_sheet
+    from wholeframe.analysis.crops.comparison import summary
+    from wholeframe.viewing.figures import comparison_sheet
 
     def examine(study: "Study") -> Line:
         versions = study.compare(current.progress, baselines)

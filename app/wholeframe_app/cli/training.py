@@ -12,7 +12,7 @@ from wholeframe_app.cli.output import Format, print_lines
 from wholeframe_app.cli.session import ModelName, Session, Style, session
 
 if TYPE_CHECKING:
-    from wholeframe.analysis.cards import Card
+    from wholeframe.inference.cards import Card
     from wholeframe.jobs.labelling import Gathered
     from wholeframe.training.dataset import Request
 

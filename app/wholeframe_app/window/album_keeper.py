@@ -9,8 +9,8 @@ from pathlib import Path
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from wholeframe import paths
-from wholeframe.analysis.downloads import face_models
 from wholeframe.catalog.records import Album
+from wholeframe.inference.downloads import face_models
 from wholeframe.jobs import remote
 from wholeframe.jobs.albums import rescan
 from wholeframe.jobs.scoring import Scoring

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 
-from wholeframe.analysis.parcels import Picture, PictureRequest
 from wholeframe.catalog.records import Photo
 from wholeframe.jobs import remote
 from wholeframe.jobs.thumbnails import thumbnail_jpeg
 from wholeframe.library.library import Library
+from wholeframe.viewing.pictures import Picture, PictureRequest
 from wholeframe.workers import Urgency, WorkerPool, core_count
 from wholeframe_app.window.parts.painting import to_qimage
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from wholeframe.analysis.cards import Card
 from wholeframe.catalog.records import Album
+from wholeframe.inference.cards import Card
 from wholeframe.jobs.albums import create_album
 from wholeframe.library.library import Library
 from wholeframe.signals import Face

@@ -9,11 +9,11 @@ from pathlib import Path
 import cv2
 from PIL import Image
 
-from wholeframe.analysis.faces import find_faces
-from wholeframe.analysis.framing import WORKING_SIDE, whole_frame
-from wholeframe.analysis.parcels import Inspection
+from wholeframe.analysis.faces.detection import find_faces
+from wholeframe.analysis.results import Inspection
 from wholeframe.analysis.sharpness import measure_detail
 from wholeframe.files import replace_with
+from wholeframe.inference.framing import WORKING_SIDE, whole_frame
 from wholeframe.photos.decoding import decode
 from wholeframe.photos.pixels import THUMBNAIL_SIDE, Decoded, shrunk
 

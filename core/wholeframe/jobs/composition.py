@@ -6,13 +6,13 @@ from concurrent.futures import Future
 import numpy as np
 from PIL import Image
 
-from wholeframe.analysis import comparison, crops
-from wholeframe.analysis.cards import Card, Evidence
-from wholeframe.analysis.crops import Advice, Crop
-from wholeframe.analysis.windows import parse_shape
+from wholeframe.analysis.crops import comparison, suggestions
+from wholeframe.analysis.crops.suggestions import Advice, Crop
+from wholeframe.analysis.crops.windows import parse_shape
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import ModelUnavailable, WholeframeError
 from wholeframe.geometry import Box
+from wholeframe.inference.cards import Card, Evidence
 from wholeframe.jobs import remote
 from wholeframe.library.library import Library
 from wholeframe.nets.presets import PRESETS
@@ -48,7 +48,7 @@ class Study:
         return float(self._score(np.array([box]))[0])
 
     def suggest(self, shape: str = "free") -> Advice:
-        return crops.suggest(self._score, self.aspect, parse_shape(shape, self.aspect), self.photo.faces)
+        return suggestions.suggest(self._score, self.aspect, parse_shape(shape, self.aspect), self.photo.faces)
 
     def _aesthetics(self, evidence: Evidence) -> list[float]:
         return [verdict.aesthetic for verdict in self._library.model(self._library.card).revise(evidence)]
@@ -64,7 +64,7 @@ class Study:
 
     def search(self, shape: str, progress: Progress) -> Advice:
         target = parse_shape(shape, self.aspect)
-        return crops.search_exhaustively(
+        return suggestions.search_exhaustively(
             self.image, lambda images: self._aesthetics(self._judge.look_at(images)), target, self.photo.faces, progress
         )
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from wholeframe.analysis.cards import SHIPPED, Card
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import WrongCall
+from wholeframe.inference.cards import SHIPPED, Card
 from wholeframe.jobs.importing import import_paths
 from wholeframe.jobs.scoring import Scoring, stored_evidence
 from wholeframe.library.library import Library

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import Connection
 
-from wholeframe.analysis.cards import SHIPPED, Card, Evidence
-from wholeframe.analysis.downloads import face_models, fetch_face_models
 from wholeframe.catalog.catalog import update_photos
 from wholeframe.catalog.database import batches
 from wholeframe.catalog.records import Photo, State
 from wholeframe.culling.score import overall_score
 from wholeframe.errors import Cancelled, ModelUnavailable, UnreadablePhoto, WholeframeError
+from wholeframe.inference.cards import SHIPPED, Card, Evidence
+from wholeframe.inference.downloads import face_models, fetch_face_models
 from wholeframe.jobs import remote
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress
@@ -22,7 +22,7 @@ from wholeframe.signals import Detail, Verdict
 from wholeframe.workers import WorkerFault
 
 if TYPE_CHECKING:
-    from wholeframe.analysis.parcels import Inspection
+    from wholeframe.analysis.results import Inspection
 
 log = logging.getLogger(__name__)
 

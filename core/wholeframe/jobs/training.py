@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from wholeframe.analysis.cards import Card
 from wholeframe.errors import WholeframeError
 from wholeframe.files import replace_with
+from wholeframe.inference.cards import Card
 from wholeframe.jobs import remote
 from wholeframe.jobs.labelling import Gathered
 from wholeframe.library.library import Library

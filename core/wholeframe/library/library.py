@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wholeframe import paths
-from wholeframe.analysis.cards import SHIPPED, WEIGHTS_FILE, Card, Model, ShippedModel
-from wholeframe.analysis.loading import check_finite, load_model
 from wholeframe.catalog.albums import Albums
 from wholeframe.catalog.catalog import Catalog
 from wholeframe.catalog.database import Database
 from wholeframe.catalog.records import Album, Photo
 from wholeframe.catalog.thumbnails import ThumbnailCache
+from wholeframe.inference.cards import SHIPPED, WEIGHTS_FILE, Card, Model, ShippedModel
+from wholeframe.inference.loading import check_finite, load_model
 from wholeframe.library.models import ModelShelf
 from wholeframe.library.settings import change_settings, load_settings
 from wholeframe.library.sheet import Sheet
@@ -22,7 +22,7 @@ from wholeframe.workers import Worker, WorkerPool, core_count
 from wholeframe_resources import HEADS
 
 if TYPE_CHECKING:
-    from wholeframe.analysis.judge import Judge
+    from wholeframe.inference.scorer import Judge
 
 PIPELINE = 2  # raise it with any change to what is measured or to the score, so that photos are scored again
 
@@ -84,7 +84,7 @@ class Library:
         try:
             if self._judge is None:
                 progress.step("Loading the model")
-                from wholeframe.analysis.judge import Judge
+                from wholeframe.inference.scorer import Judge
 
                 self._judge = Judge.open(self.settings.use_gpu, progress)
             return self._judge

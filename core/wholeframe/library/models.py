@@ -6,9 +6,9 @@ import uuid
 from dataclasses import replace
 from pathlib import Path
 
-from wholeframe.analysis.cards import SHIPPED, WEIGHTS_FILE, Card
 from wholeframe.errors import WholeframeError, WrongCall
 from wholeframe.files import flush
+from wholeframe.inference.cards import SHIPPED, WEIGHTS_FILE, Card
 
 LEARNT_FILE = "learnt-from.txt"  # photos' fingerprints, which are never exported
 

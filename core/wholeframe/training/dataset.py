@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from wholeframe.analysis.cards import Card, Evidence
 from wholeframe.errors import WrongCall
+from wholeframe.inference.cards import Card, Evidence
 from wholeframe.nets.presets import PRESETS
 from wholeframe.signals import Verdict
 from wholeframe.training.labels import KEEPER

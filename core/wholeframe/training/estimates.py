@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import psutil
 
-from wholeframe.analysis.framing import TEST_CROPS, TRAINING_CROPS
+from wholeframe.inference.framing import TEST_CROPS, TRAINING_CROPS
 from wholeframe.nets.presets import PRESETS
 from wholeframe.training.dataset import HELD_BACK_SHARE, Request
 from wholeframe.wording import duration_text

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from wholeframe.analysis.framing import centre_cropped, squashed
 from wholeframe.analysis.inspection import working_copy
-from wholeframe.analysis.networks import Network
 from wholeframe.files import replace_with
+from wholeframe.inference.framing import centre_cropped, squashed
+from wholeframe.inference.networks import Network
 from wholeframe.nets.presets import EXPERIMENT, PRESETS
 from wholeframe.progress import Progress
 from wholeframe.training import fitting

@@ -9,10 +9,10 @@ import torch
 from safetensors.torch import load_file, save
 from torch import Tensor
 
-from wholeframe.analysis.framing import TRAINING_CROPS
 from wholeframe.analysis.inspection import working_copy
-from wholeframe.analysis.networks import Inputs, Network
 from wholeframe.files import replace_with
+from wholeframe.inference.framing import TRAINING_CROPS
+from wholeframe.inference.networks import Inputs, Network
 from wholeframe.photos.finding import stamp
 from wholeframe.training.dataset import Dataset
 from wholeframe.workers import core_count

@@ -8,9 +8,9 @@ import torch
 from torch import distributed
 from torch.nn import functional as F
 
-from wholeframe.analysis.backends import best_device, open_backend
-from wholeframe.analysis.networks import Network
-from wholeframe.analysis.retrained import RetrainedHead, stored_tensors
+from wholeframe.inference.backends import best_device, open_backend
+from wholeframe.inference.networks import Network
+from wholeframe.inference.retrained import RetrainedHead, stored_tensors
 from wholeframe.nets.presets import PRESETS
 from wholeframe.progress import Progress
 from wholeframe.signals import EMBEDDING_WIDTH

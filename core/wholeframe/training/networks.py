@@ -5,9 +5,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from wholeframe.analysis.framing import TRAINING_CROPS
 from wholeframe.analysis.inspection import working_copy
-from wholeframe.analysis.networks import Network
+from wholeframe.inference.framing import TRAINING_CROPS
+from wholeframe.inference.networks import Network
 from wholeframe.signals import Verdict
 from wholeframe.training.dataset import Dataset, Request
 from wholeframe.training.feed import Feed

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from wholeframe.analysis.cards import WEIGHTS_FILE, Card
-from wholeframe.analysis.taste import Taste
+from wholeframe.inference.cards import WEIGHTS_FILE, Card
+from wholeframe.inference.taste import Taste
 from wholeframe.progress import Progress
 from wholeframe.signals import Verdict
 from wholeframe.training.dataset import Dataset, Request

@@ -5,8 +5,8 @@ from statistics import NormalDist
 import numpy as np
 from safetensors import safe_open
 
-from wholeframe.analysis.cards import Evidence
-from wholeframe.analysis.taste import Taste, taste_features
+from wholeframe.inference.cards import Evidence
+from wholeframe.inference.taste import Taste, taste_features
 from wholeframe.progress import Progress, Step
 from wholeframe.signals import EMBEDDING_WIDTH, LOGIT_SPREAD
 from wholeframe_resources import HEADS

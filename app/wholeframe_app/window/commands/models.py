@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from wholeframe.analysis.cards import Card
+from wholeframe.inference.cards import Card
 from wholeframe_app.window.commands.registry import command
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QListWidget, QWidget
 
-from wholeframe.analysis.cards import SHIPPED, Card
+from wholeframe.inference.cards import SHIPPED, Card
 from wholeframe.library.library import Library
 from wholeframe.nets.presets import PRESETS
 from wholeframe_app.window.dialogs.base import Dialog

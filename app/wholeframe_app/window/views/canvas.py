@@ -7,10 +7,10 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from wholeframe.analysis.parcels import PictureRequest
 from wholeframe.catalog.records import Photo
 from wholeframe.geometry import WHOLE, Box
 from wholeframe.photos.formats import FULL_SIZE_FROM
+from wholeframe.viewing.pictures import PictureRequest
 from wholeframe_app.window import theme
 from wholeframe_app.window.images import Loaded
 from wholeframe_app.window.parts.chips import Chip, mark_chips, paint_chips, warning_chips

@@ -4,11 +4,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QSizePolicy, QWidget
 
-from wholeframe.analysis.comparison import TRANSFORMS, Version, summary
-from wholeframe.analysis.figures import comparison_sheet, png_bytes
+from wholeframe.analysis.crops.comparison import TRANSFORMS, Version, summary
 from wholeframe.catalog.records import Photo
 from wholeframe.files import write_new
 from wholeframe.jobs.composition import Study, fixed_input_models
+from wholeframe.viewing.figures import comparison_sheet, png_bytes
 from wholeframe_app.window.parts.bars import Bars, subnet_values
 from wholeframe_app.window.parts.controls import STRETCH, button, column, label, row
 from wholeframe_app.window.parts.painting import from_pillow

@@ -4,10 +4,10 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from wholeframe.analysis.crops import Advice
-from wholeframe.analysis.figures import CROP_COLOURS, HEAT, heat_picture
-from wholeframe.analysis.windows import dragged
+from wholeframe.analysis.crops.suggestions import Advice
+from wholeframe.analysis.crops.windows import dragged
 from wholeframe.geometry import Box
+from wholeframe.viewing.figures import CROP_COLOURS, HEAT, heat_picture
 from wholeframe_app.window import theme
 from wholeframe_app.window.parts.chips import paint_chips
 from wholeframe_app.window.parts.painting import box_rect, dim_outside, fitted_rect, from_pillow, smooth_painter

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from wholeframe.analysis.crops import SUGGESTIONS, Advice, Crop
-from wholeframe.analysis.windows import SHAPES, parse_shape
+from wholeframe.analysis.crops.suggestions import SUGGESTIONS, Advice, Crop
+from wholeframe.analysis.crops.windows import SHAPES, parse_shape
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import WrongCall
 from wholeframe.geometry import Box

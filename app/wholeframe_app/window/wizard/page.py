@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QButtonGroup, QLayout, QProgressBar, QRadioButton, QWizardPage
 
-from wholeframe.analysis.cards import Card
+from wholeframe.inference.cards import Card
 from wholeframe.jobs.labelling import Gathered
 from wholeframe.progress import Step, TimeLeft
 from wholeframe.training.dataset import Request

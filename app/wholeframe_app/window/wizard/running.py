@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from wholeframe.analysis.cards import Card
+from wholeframe.inference.cards import Card
 from wholeframe.jobs import training
 from wholeframe.jobs.labelling import gather
 from wholeframe.progress import Step

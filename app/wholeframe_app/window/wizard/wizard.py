@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget, QWizard
 
-from wholeframe.analysis.cards import Card
+from wholeframe.inference.cards import Card
 from wholeframe.jobs import training
 from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.wizard.naming import NamePage

@@ -7,7 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from wholeframe.analysis.face_networks import face_network
+from wholeframe.analysis.faces.networks import face_network
 
 CLOSED_GAP, GAP_SPREAD = 0.19, 0.025  # eyelid gap over eye width
 _EYE_CORNERS = ((33, 133), (362, 263))

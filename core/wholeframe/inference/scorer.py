@@ -7,9 +7,9 @@ import torch
 from PIL import Image
 from torch import Tensor
 
-from wholeframe.analysis.backends import Backend, open_backend
-from wholeframe.analysis.cards import Evidence
-from wholeframe.analysis.framing import whole_frame
+from wholeframe.inference.backends import Backend, open_backend
+from wholeframe.inference.cards import Evidence
+from wholeframe.inference.framing import whole_frame
 from wholeframe.nets.heads import Heads
 from wholeframe.nets.siglip import TrunkOutput
 from wholeframe.progress import Progress

@@ -12,7 +12,7 @@ import torch
 from filelock import FileLock
 
 from wholeframe import paths
-from wholeframe.analysis.downloads import SIGLIP, fetch
+from wholeframe.inference.downloads import SIGLIP, fetch
 from wholeframe.nets.siglip import GRAPH_VERSION, WIDTH, SiglipTrunk, TrunkOutput
 from wholeframe.progress import Progress
 from wholeframe.workers import core_count, run_in_child

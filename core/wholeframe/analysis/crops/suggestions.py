@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from wholeframe.analysis import windows
+from wholeframe.analysis.crops import windows
 from wholeframe.geometry import WHOLE, Box, centred
 from wholeframe.photos.pixels import cut
 from wholeframe.progress import Progress

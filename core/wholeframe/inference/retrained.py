@@ -6,7 +6,7 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from wholeframe.analysis.cards import Evidence
+from wholeframe.inference.cards import Evidence
 from wholeframe.nets.heads import Heads, save_weights
 from wholeframe.signals import Verdict
 from wholeframe_resources import HEADS

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from PIL import Image
 
-from wholeframe.analysis.framing import centre_cropped, padded, squashed
 from wholeframe.geometry import Box
+from wholeframe.inference.framing import centre_cropped, padded, squashed
 from wholeframe.photos.pixels import cut
 from wholeframe.signals import Verdict
 from wholeframe.wording import counted

@@ -5,8 +5,8 @@ import io
 import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance, ImageFont, ImageOps
 
-from wholeframe.analysis.comparison import Version, summary
-from wholeframe.analysis.crops import Advice
+from wholeframe.analysis.crops.comparison import Version, summary
+from wholeframe.analysis.crops.suggestions import Advice
 from wholeframe.photos.pixels import cut
 
 CROP_COLOURS = ("#ffffff", "#ffc857", "#6ec6ff")

@@ -7,9 +7,9 @@ from typing import Protocol
 import numpy as np
 import torch
 
-from wholeframe.analysis.downloads import SIGLIP, fetch
-from wholeframe.analysis.int8_backend import Int8Backend
-from wholeframe.analysis.torch_backend import TorchBackend
+from wholeframe.inference.downloads import SIGLIP, fetch
+from wholeframe.inference.int8_backend import Int8Backend
+from wholeframe.inference.torch_backend import TorchBackend
 from wholeframe.nets.siglip import SiglipTrunk, TrunkOutput
 from wholeframe.progress import Progress
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from wholeframe.analysis.cards import Evidence
+from wholeframe.inference.cards import Evidence
 from wholeframe.signals import SUMMARY_WIDTH, Verdict, logit
 
 

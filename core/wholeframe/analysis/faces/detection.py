@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from wholeframe.analysis.eyes import chance_closed
-from wholeframe.analysis.face_networks import face_network
+from wholeframe.analysis.faces.eyes import chance_closed
+from wholeframe.analysis.faces.networks import face_network
 from wholeframe.geometry import Box
 from wholeframe.photos.colour import to_srgb
 from wholeframe.photos.pixels import Decoded, fitted

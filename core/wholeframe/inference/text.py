@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from wholeframe.analysis.downloads import SIGLIP, fetch
+from wholeframe.inference.downloads import SIGLIP, fetch
 from wholeframe.progress import Progress
 
 LENGTH = 64

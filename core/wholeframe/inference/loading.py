@@ -8,21 +8,21 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
-from wholeframe.analysis.cards import Card, Model
-from wholeframe.analysis.taste import Taste
 from wholeframe.errors import WholeframeError
+from wholeframe.inference.cards import Card, Model
+from wholeframe.inference.taste import Taste
 
 if TYPE_CHECKING:
-    from wholeframe.analysis.backends import Backend
+    from wholeframe.inference.backends import Backend
 
 
 def load_model(card: Card, weights: Path, backend: "Callable[[], Backend]", use_gpu: bool) -> Model:
     try:
         if card.preset == "taste":
             return Taste.load(weights)
-        from wholeframe.analysis.backends import best_device
-        from wholeframe.analysis.networks import Network
-        from wholeframe.analysis.retrained import RetrainedHead
+        from wholeframe.inference.backends import best_device
+        from wholeframe.inference.networks import Network
+        from wholeframe.inference.retrained import RetrainedHead
 
         if not card.needs_pixels:
             return RetrainedHead(card.preset, weights)

@@ -10,10 +10,10 @@ from PIL import Image
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from wholeframe.analysis.backends import Backend
-from wholeframe.analysis.cards import Card, Evidence
-from wholeframe.analysis.downloads import VGG16, fetch
-from wholeframe.analysis.framing import TEST_CROPS, framed, whole_frame
+from wholeframe.inference.backends import Backend
+from wholeframe.inference.cards import Card, Evidence
+from wholeframe.inference.downloads import VGG16, fetch
+from wholeframe.inference.framing import TEST_CROPS, framed, whole_frame
 from wholeframe.nets import vgg
 from wholeframe.nets.heads import Heads, save_weights
 from wholeframe.nets.mna import MnaCnn, SubNetwork

@@ -1,23 +1,10 @@
-"""What passes to and from the worker processes. Apart from their code, so that using it imports no decoder."""
+"""What a view asks a worker for, and gets. Apart from the rendering, so that using it imports no decoder."""
 
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from wholeframe.geometry import WHOLE, Box
-from wholeframe.signals import Detail, Face
-
-
-class Inspection(NamedTuple):
-    """What a worker sends back from one decode."""
-
-    size: tuple[int, int]
-    frame: np.ndarray  # for the default trunk
-    working_copy: Image.Image | None  # for any other
-    detail: Detail
-    faces: list[Face] | None  # None without the face models
-    warning: str | None
 
 
 class PictureRequest(NamedTuple):

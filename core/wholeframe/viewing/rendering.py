@@ -10,10 +10,10 @@ import numpy as np
 from PIL import Image
 
 from wholeframe.analysis.inspection import DETAIL_SIDE, save_thumbnail
-from wholeframe.analysis.parcels import Picture, PictureRequest
 from wholeframe.geometry import WHOLE, Box, upright_size
 from wholeframe.photos.decoding import decode
 from wholeframe.photos.pixels import THUMBNAIL_SIDE, Decoded
+from wholeframe.viewing.pictures import Picture, PictureRequest
 
 KEPT_BYTES = 420_000_000  # of full-size decodes, so that panning four 24 MP frames in step decodes none twice
 CLOSE_UP_SIDE = 200

@@ -1,0 +1,1 @@
+"""Crop suggestions, and what a transform does to a composition."""

@@ -1,0 +1,1 @@
+"""Trunks, back ends, downloads and trained models: from pixels to predictions."""

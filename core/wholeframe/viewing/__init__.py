@@ -1,0 +1,1 @@
+"""Pixels for people: pictures for the screen, and figures of results."""
