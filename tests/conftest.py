@@ -9,7 +9,7 @@ from hypothesis import settings
 
 from helpers import SHARED, make_shoot
 from wholeframe import paths
-from wholeframe.inference.scorer import Judge
+from wholeframe.inference.scorer import Scorer
 from wholeframe.jobs.importing import import_paths
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress
@@ -21,17 +21,17 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def judge():
+def scorer():
     for model in SHARED.glob("models/*"):
         shutil.copyfile(model, paths.downloads() / model.name)
-    return Judge.open(False, Progress())
+    return Scorer.open(False, Progress())
 
 
 @pytest.fixture(autouse=True)
-def own_home(tmp_path_factory, monkeypatch, judge):
+def own_home(tmp_path_factory, monkeypatch, scorer):
     """Each test has its own catalog, and all share one loaded copy of the real model."""
     monkeypatch.setenv("WHOLEFRAME_HOME", str(tmp_path_factory.mktemp("home")))
-    monkeypatch.setattr(Judge, "open", lambda *_: judge)
+    monkeypatch.setattr(Scorer, "open", lambda *_: scorer)
 
 
 @pytest.fixture

@@ -21,7 +21,7 @@ from wholeframe.catalog.records import Photo
 from wholeframe.geometry import WHOLE
 from wholeframe.inference.framing import WORKING_SIDE, centre_cropped, squashed
 from wholeframe.inference.text import TextEncoder
-from wholeframe.jobs.composition import Study
+from wholeframe.jobs.composition import CropAnalysis
 from wholeframe.jobs.importing import import_paths
 from wholeframe.jobs.scoring import Scoring
 from wholeframe.library.library import Library
@@ -60,14 +60,14 @@ class Report:
 
     def aesthetics(self, images: Iterable[Image.Image]) -> np.ndarray:
         """Rows of the model's P(high) and the prompt prior."""
-        judge = self.library.judge(self.progress)
+        scorer = self.library.scorer(self.progress)
         model = self.library.model(self.library.card)
         found, images = [], iter(images)
         while batch := [shrunk(image, WORKING_SIDE) for image in islice(images, 8)]:
-            evidence = judge.look_at(batch)
-            verdicts = model.revise(evidence)
-            priors = evidence.summaries[:, :EMBEDDING_WIDTH] @ self.direction
-            found += [(verdict.aesthetic, prior) for verdict, prior in zip(verdicts, priors, strict=True)]
+            features = scorer.look_at(batch)
+            predictions = model.predict(features)
+            priors = features.summaries[:, :EMBEDDING_WIDTH] @ self.direction
+            found += [(prediction.aesthetic, prior) for prediction, prior in zip(predictions, priors, strict=True)]
         return np.array(found)
 
     def preference(self, measure: str, better: np.ndarray, worse: np.ndarray) -> None:
@@ -126,7 +126,7 @@ class Report:
         boxes, fixed = np.array(list(chosen.values())), candidates(1, None)
         trained_on = np.array(list(datasets.best_crops(self.folder, "train").values()))
         fixed = fixed[overlap(fixed[:, None], trained_on).mean(1).argmax()]
-        first = np.array([Study(self.library, photo, self.progress).suggest().crops[0].box for photo in photos])
+        first = np.array([CropAnalysis(self.library, photo, self.progress).suggest().crops[0].box for photo in photos])
         baselines = f"no crop {overlap(boxes, WHOLE).mean():.3f}, best fixed box {overlap(boxes, fixed).mean():.3f}"
         show("First free crop: mean IoU with a person's", len(boxes), overlap(first, boxes).mean(), baselines)
 

@@ -17,5 +17,5 @@ class Cancelled(Exception):
     """The user stopped a job."""
 
 
-class WrongCall(WholeframeError):
+class UsageError(WholeframeError):
     """What was asked for makes no sense, so nothing was done."""

@@ -27,7 +27,7 @@ class Detail(NamedTuple):
     noise: float  # deviation of the grain, in 8-bit levels
 
 
-class Verdict(NamedTuple):
+class Prediction(NamedTuple):
     """What a model makes of a photo."""
 
     aesthetic: float

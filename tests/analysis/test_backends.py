@@ -5,29 +5,29 @@ import torch
 from helpers import sample
 from wholeframe.inference.downloads import SIGLIP, fetch
 from wholeframe.inference.framing import whole_frame
-from wholeframe.inference.scorer import Judge
+from wholeframe.inference.scorer import Scorer
 from wholeframe.inference.torch_backend import TorchBackend
 from wholeframe.nets.siglip import SiglipTrunk
 from wholeframe.progress import Progress
 
 
 @pytest.fixture(scope="module")
-def trunk(judge):
+def trunk(scorer):
     return SiglipTrunk.load(fetch(SIGLIP, Progress()))
 
 
-def test_every_stream_of_the_int8_trunk_agrees_with_torch(judge, trunk):
+def test_every_stream_of_the_int8_trunk_agrees_with_torch(scorer, trunk):
     images = [sample(index) for index in range(6)] + [sample().resize(size) for size in ((640, 40), (90, 640))]
     frames = [whole_frame(image) for image in images]
-    fast, exact = judge.read(frames), Judge(TorchBackend(trunk, "cpu", print), judge.heads).read(frames)
+    fast, exact = scorer.read(frames), Scorer(TorchBackend(trunk, "cpu", print), scorer.heads).read(frames)
     assert np.einsum("nd,nd->n", fast.summaries[:, :768], exact.summaries[:, :768]).min() > 0.98
-    for first, second in zip(fast.verdicts, exact.verdicts, strict=True):
+    for first, second in zip(fast.predictions, exact.predictions, strict=True):
         assert first.aesthetic == pytest.approx(second.aesthetic, abs=0.06)
 
 
-def test_a_score_does_not_depend_on_its_batch(judge):
-    together = judge.look_at([sample(index) for index in range(5)]).verdicts
-    assert judge.look_at([sample(3)]).verdicts == together[3:4]
+def test_a_score_does_not_depend_on_its_batch(scorer):
+    together = scorer.look_at([sample(index) for index in range(5)]).predictions
+    assert scorer.look_at([sample(3)]).predictions == together[3:4]
 
 
 def test_a_gpu_out_of_memory_halves_the_batch_and_then_leaves_for_the_cpu(trunk):

@@ -12,7 +12,7 @@ from sqlalchemy import insert
 from helpers import SHARED, load, sample
 from wholeframe.catalog import schema
 from wholeframe.catalog.records import Photo
-from wholeframe.signals import SUMMARY_WIDTH, Detail, Verdict
+from wholeframe.signals import SUMMARY_WIDTH, Detail, Prediction
 
 CAMERA_JPEGS = sorted(SHARED.glob("camera/jpeg/*"))
 
@@ -94,9 +94,9 @@ def invented_album(library, count):
         looks /= np.linalg.norm(looks[:, :768], axis=1, keepdims=True)
         for n in ids:
             library.catalog.store_analysis(connection, Photo(n, "", stamp=1), looks[n // 5 % 997], Detail(0.7, 1), [])
-        verdicts = [Verdict(0.5, 0.7, [0.5] * 5, random.dirichlet([0.3] * 7).tolist()) for _ in range(50)]
+        predictions = [Prediction(0.5, 0.7, [0.5] * 5, random.dirichlet([0.3] * 7).tolist()) for _ in range(50)]
         library.catalog.store_scores(
-            connection, "default", [(n, random.uniform(0, 100), verdicts[n % 50]) for n in ids]
+            connection, "default", [(n, random.uniform(0, 100), predictions[n % 50]) for n in ids]
         )
     library.albums.add_photos(album, ids)
     return album

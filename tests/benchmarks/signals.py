@@ -18,10 +18,10 @@ from recipe.views import background_blurred, noisy, shaken
 from wholeframe.analysis.inspection import inspect
 from wholeframe.culling.score import overall_score
 from wholeframe.inference.downloads import SIGLIP, fetch
-from wholeframe.inference.scorer import Judge
+from wholeframe.inference.scorer import Scorer
 from wholeframe.inference.torch_backend import TorchBackend
 from wholeframe.jobs.importing import import_paths
-from wholeframe.jobs.scoring import Scoring, stored_evidence
+from wholeframe.jobs.scoring import Scoring, stored_features
 from wholeframe.library.library import Library
 from wholeframe.nets.siglip import SiglipTrunk
 from wholeframe.progress import Progress
@@ -43,17 +43,17 @@ def eyes(library, scratch):
                 face = Image.open(file).convert("RGB")
                 ImageOps.expand(face, face.width // 2, "grey").save(folder / f"{kind}-{file.stem}.png")
 
-    sheet = scored(library, inputs.made(scratch / "eyes", pad))
+    table = scored(library, inputs.made(scratch / "eyes", pad))
     closed, found = (
-        np.array([photo.name.startswith("closed") for photo in sheet.photos]),
-        np.nan_to_num(sheet["eyes_closed"]),
+        np.array([photo.name.startswith("closed") for photo in table.photos]),
+        np.nan_to_num(table["eyes_closed"]),
     )
     flagged = (
         f"{(found[closed] >= 0.5).mean():.0%} of closed and {(found[~closed] >= 0.5).mean():.0%} of open eyes flagged"
     )
-    read = ~np.isnan(sheet["eyes_closed"])
+    read = ~np.isnan(table["eyes_closed"])
     show(f"Eyes, the {read.sum()} that could be read", f"AUC {roc_auc_score(closed[read], found[read]):.3f}")
-    show(f"Eyes, {len(sheet)} faces", f"AUC {roc_auc_score(closed, found):.3f}; {flagged}")
+    show(f"Eyes, {len(table)} faces", f"AUC {roc_auc_score(closed, found):.3f}; {flagged}")
 
 
 def focus(library, scratch):
@@ -87,15 +87,15 @@ def focus(library, scratch):
 
 
 def bursts(library, scratch):
-    sheet = scored(library, [PHOTOS / "shoot"])
+    table = scored(library, [PHOTOS / "shoot"])
     steps = [
-        (sheet["time"][b] - sheet["time"][a], sheet["burst"][a] == sheet["burst"][b])
-        for a, b in pairwise(sheet["time_rank"].argsort())
+        (table["time"][b] - table["time"][a], table["burst"][a] == table["burst"][b])
+        for a, b in pairwise(table["time_rank"].argsort())
     ]
     close, longest = [joined for gap, joined in steps if gap <= 0.5], max(gap for gap, joined in steps if joined)
     show(
         "Frames at most 0.5 s apart that share a burst",
-        f"{sum(close)} of {len(close)}; {sheet['burst'].max() + 1} bursts; longest gap joined {longest:.1f} s",
+        f"{sum(close)} of {len(close)}; {table['burst'].max() + 1} bursts; longest gap joined {longest:.1f} s",
     )
 
 
@@ -103,13 +103,14 @@ def parity(library, scratch):
     found = [
         inspect([str(PHOTOS / file)], None, None, False) for file in list(datasets.best_crops(PHOTOS, "train"))[:200]
     ]
-    fast = library.judge(Progress())
-    exact = Judge(TorchBackend(SiglipTrunk.load(fetch(SIGLIP, Progress())), "cpu", print), fast.heads)
-    verdicts = [judge.read([one.frame for one in found]).verdicts for judge in (fast, exact)]
+    fast = library.scorer(Progress())
+    exact = Scorer(TorchBackend(SiglipTrunk.load(fetch(SIGLIP, Progress())), "cpu", print), fast.heads)
+    predictions = [scorer.read([one.frame for one in found]).predictions for scorer in (fast, exact)]
     scores = [
-        [overall_score(verdict, one.detail) for verdict, one in zip(side, found, strict=True)] for side in verdicts
+        [overall_score(prediction, one.detail) for prediction, one in zip(side, found, strict=True)]
+        for side in predictions
     ]
-    aesthetics = [[verdict.aesthetic for verdict in side] for side in verdicts]
+    aesthetics = [[prediction.aesthetic for prediction in side] for side in predictions]
     show(
         "Int8 against fp32, 200 photos",
         f"rank correlation {spearmanr(*scores)[0]:.4f} in score, {spearmanr(*aesthetics)[0]:.4f} in aesthetic",
@@ -127,17 +128,23 @@ def taste(library, scratch):
         results = {count: [] for count in (0, 10, 30, 100)}
         for seed in range(20):
             taught, checked = np.split(np.random.default_rng(seed).permutation(len(photos)), [100])
-            evidence = stored_evidence(library, [photos[row] for row in checked])
+            features = stored_features(library, [photos[row] for row in checked])
             for count, found in results.items():
-                rows, verdicts = taught[:count], evidence.verdicts
+                rows, predictions = taught[:count], features.predictions
                 if count:
-                    lessons = stored_evidence(library, [photos[row] for row in rows])
-                    verdicts = fit_taste(lessons, sign * values[rows], np.zeros((0, 2)), Progress()).revise(evidence)
+                    lessons = stored_features(library, [photos[row] for row in rows])
+                    predictions = fit_taste(lessons, sign * values[rows], np.zeros((0, 2)), Progress()).predict(
+                        features
+                    )
                 scores = [
-                    overall_score(verdict, photos[row].detail) for verdict, row in zip(verdicts, checked, strict=True)
+                    overall_score(prediction, photos[row].detail)
+                    for prediction, row in zip(predictions, checked, strict=True)
                 ]
                 found.append(
-                    [spearmanr(by, sign * values[checked])[0] for by in (scores, [one.aesthetic for one in verdicts])]
+                    [
+                        spearmanr(by, sign * values[checked])[0]
+                        for by in (scores, [one.aesthetic for one in predictions])
+                    ]
                 )
         show(
             f"Taste, {name}: score (aesthetic)",

@@ -85,8 +85,8 @@ def while_scoring(scratch):
             return len(photos) > 8 and all(map(space.images.thumbnail, photos))
 
         show("Drop of 3,000 to the first screen of thumbnails", f"{wait(first_screen):.2f} s")
-        show("From there to all 3,000 listed", f"{wait(lambda: len(space.sheet) == 3000):.1f} s")
-        wait(lambda: (space.sheet["score"] > 0).sum() > 5)
+        show("From there to all 3,000 listed", f"{wait(lambda: len(space.table) == 3000):.1f} s")
+        wait(lambda: (space.table["score"] > 0).sum() > 5)
         late = scroll_for(window, 10)
         show(
             "Lateness of a 10 ms timer, scoring and scrolling",
@@ -114,17 +114,17 @@ def crops(scratch):
     with tempfile.TemporaryDirectory(dir=scratch) as home:
         window = opened(home)
         window.import_paths(inputs.CAMERA_JPEGS)
-        wait(lambda: not window.keeper.job.running)
+        wait(lambda: not window.loader.job.running)
         view, quick = window.crop_view, []
         window.enter("crop")
         for _ in range(8):
-            wait(lambda: view.study and not view.job.running)
+            wait(lambda: view.analysis and not view.job.running)
             quick.append(timed(lambda: (window.step(1), wait(lambda: view.canvas.advice))))
         wait(lambda: not view.job.running)
         show("Crop suggestions and map, from opening a photo", milliseconds(quick))
         box = view.canvas.box
-        show("A dragged crop's score", milliseconds([timed(lambda: view.study.score(box)) for _ in range(20)]))
-        slow = timed(lambda: view.study.search("free", Progress()))
+        show("A dragged crop's score", milliseconds([timed(lambda: view.analysis.score(box)) for _ in range(20)]))
+        slow = timed(lambda: view.analysis.search("free", Progress()))
         show("The exhaustive search", f"{slow:.1f} s; suggestions are {slow / np.median(quick):.0f}× faster")
         window.close()
 
@@ -134,17 +134,17 @@ def large_albums(scratch):
     with Library(home) as library:
         albums = [inputs.invented_album(library, count) for count in (3000, 30_000, 100_000)]
         for album in albums[:2]:
-            sheet = library.sheet(library.catalog.album_ids(album.id))
-            works = sheet.regroup, lambda s=sheet: s.best(len(s) // 10), lambda s=sheet: nearest(s, s.embeddings[0])
+            table = library.sheet(library.catalog.album_ids(album.id))
+            works = table.regroup, lambda s=table: s.best(len(s) // 10), lambda s=table: nearest(s, s.embeddings[0])
             times = (min(timed(work) for _ in range(3)) for work in works)
             show(
-                f"Bursts, best 10% and search, {len(sheet):,} photos",
+                f"Bursts, best 10% and search, {len(table):,} photos",
                 ", ".join(f"{1000 * seconds:.1f} ms" for seconds in times),
             )
     window = opened(home)
     space, grid = window.space, window.grid
     show("Opening 100,000 photos", f"{2 + wait(lambda: len(space.shown)):.1f} s")
-    wait(lambda: not window.keeper.job.running)
+    wait(lambda: not window.loader.job.running)
     views = [{"sort": sort} for sort in ("taken", "scene", "name", "score")]
     views += [{"chosen": {"Scene": "Human"}}, {"chosen": {}}, {"stacked": False}]
     show(

@@ -8,22 +8,22 @@ from hypothesis import strategies as st
 from wholeframe.catalog.records import Photo
 from wholeframe.culling.score import overall_score
 from wholeframe.culling.selection import parse_amount
-from wholeframe.errors import WrongCall
+from wholeframe.errors import UsageError
 from wholeframe.library.browsing import View, arrange, ordered_rows, sorted_rows
 from wholeframe.library.explaining import findings
-from wholeframe.library.sheet import Sheet
-from wholeframe.signals import Detail, Verdict
+from wholeframe.library.table import PhotoTable
+from wholeframe.signals import Detail, Prediction
 
 LOOKS = np.linalg.qr(np.random.default_rng(0).normal(size=(768, 100)))[0].T
 
 
-def sheet_of(*frames, shifts=None):
+def table_of(*frames, shifts=None):
     """Each frame is a time, which of some unrelated looks it has, and any other fields."""
     photos = [
         Photo(n + 1, f"/{n}.jpg", taken=time, **{"score": 50.0} | (fields[0] if fields else {}))
         for n, (time, _, *fields) in enumerate(frames)
     ]
-    return Sheet(photos, LOOKS[[frame[1] for frame in frames]], shifts)
+    return PhotoTable(photos, LOOKS[[frame[1] for frame in frames]], shifts)
 
 
 def bias(stops):
@@ -33,7 +33,7 @@ def bias(stops):
 @given(*[st.floats(0.05, 0.9)] * 3, st.floats(0, 20))
 def test_each_fault_lowers_the_score(aesthetic, quality, sharpness, noise):
     def score(aesthetic=aesthetic, quality=quality, sharpness=sharpness, noise=noise):
-        return overall_score(Verdict(aesthetic, quality, [], []), Detail(sharpness, noise))
+        return overall_score(Prediction(aesthetic, quality, [], []), Detail(sharpness, noise))
 
     worse = (
         score(aesthetic - 0.04),
@@ -45,50 +45,50 @@ def test_each_fault_lowers_the_score(aesthetic, quality, sharpness, noise):
 
 
 def test_bursts_need_one_camera_a_short_gap_and_a_like_picture():
-    sheet = sheet_of((0, 0), (0.2, 0), (0.3, 0, {"camera": "other"}), (0.4, 0), (1.3, 1), (60, 1))
-    assert sheet["burst"].tolist() == [0, 0, 1, 0, 2, 3]
+    table = table_of((0, 0), (0.2, 0), (0.3, 0, {"camera": "other"}), (0.4, 0), (1.3, 1), (60, 1))
+    assert table["burst"].tolist() == [0, 0, 1, 0, 2, 3]
 
 
 def test_without_times_likeness_alone_makes_a_burst():
-    assert sheet_of((None, 0), (None, 1), (None, 0))["burst"].tolist() == [0, 1, 0]
+    assert table_of((None, 0), (None, 1), (None, 0))["burst"].tolist() == [0, 1, 0]
 
 
 def test_frames_within_one_second_keep_their_order_and_a_shifted_clock_moves_its_camera():
     frames = (0.5, 0), (0.1, 1), (0.5, 2), (3600.3, 3, {"camera": "b"})
-    assert sorted_rows(sheet_of(*frames), "taken").tolist() == [1, 0, 2, 3]
-    assert sorted_rows(sheet_of(*frames, shifts={"b": -3600}), "taken").tolist() == [1, 3, 0, 2]
+    assert sorted_rows(table_of(*frames), "taken").tolist() == [1, 0, 2, 3]
+    assert sorted_rows(table_of(*frames, shifts={"b": -3600}), "taken").tolist() == [1, 3, 0, 2]
 
 
 def test_brackets_stay_whole_however_unlike_their_frames():
     frames = [(0.3 * n, n, bias(stops)) for n, stops in enumerate([0, -2, 2, 0, -2, 2])]
-    sheet = sheet_of(*frames, (99, 9, {"score": 10.0}))
-    assert sheet["burst"].tolist() == [0, 0, 0, 1, 1, 1, 2] and sheet["bracket"].sum() == 6
-    assert sorted(sheet.best(4)) in ([0, 1, 2, 6], [3, 4, 5, 6])
+    table = table_of(*frames, (99, 9, {"score": 10.0}))
+    assert table["burst"].tolist() == [0, 0, 0, 1, 1, 1, 2] and table["bracket"].sum() == 6
+    assert sorted(table.best(4)) in ([0, 1, 2, 6], [3, 4, 5, 6])
 
 
 def test_closed_eyes_count_only_beside_open_ones():
     blink, kiss = {"score": 60.0, "eyes_closed": 0.9}, {"score": 70.0, "eyes_closed": 0.9}
-    sheet = sheet_of((0, 0, blink), (0.1, 0, {"eyes_closed": 0.1}), (50, 1, kiss), (50.1, 1))
-    assert sheet["burst_rank"].tolist() == [2, 1, 1, 2]
-    assert findings(sheet, 0) == ["Eyes closed", "Eyes are open in the next frame"]
+    table = table_of((0, 0, blink), (0.1, 0, {"eyes_closed": 0.1}), (50, 1, kiss), (50.1, 1))
+    assert table["burst_rank"].tolist() == [2, 1, 1, 2]
+    assert findings(table, 0) == ["Eyes closed", "Eyes are open in the next frame"]
 
 
 def test_the_panel_says_why_a_frame_lost():
-    sheet = sheet_of((0, 0, {"sharpness": 0.8}), (0.1, 0, {"sharpness": 0.6, "score": 40.0}))
-    assert findings(sheet, 1) == ["Softer than the frame before"]
+    table = table_of((0, 0, {"sharpness": 0.8}), (0.1, 0, {"sharpness": 0.6, "score": 40.0}))
+    assert findings(table, 1) == ["Softer than the frame before"]
 
 
 def test_the_best_cover_every_chapter_and_are_not_all_sunsets():
     sunsets = [(20 * n, 0, {"score": 90.0}) for n in range(20)]
     others = [(500 + 20 * n, 1 + n, {"score": 70.0}) for n in range(10)]
-    chosen = sheet_of(*sunsets, *others, (9000, 50, {"score": 35.0})).best(6)
+    chosen = table_of(*sunsets, *others, (9000, 50, {"score": 35.0})).best(6)
     assert sum(row < 20 for row in chosen) == 1 and 30 in chosen
 
 
 def test_stray_photos_from_other_days_do_not_crowd_out_the_shoot():
     shoot = [(20 * n, n, {"score": 80.0}) for n in range(70)]
     strays = [(86_400 * (1 + n), 70 + n, {"score": 45.0}) for n in range(25)]
-    assert sum(row < 70 for row in sheet_of(*shoot, *strays).best(20)) >= 14
+    assert sum(row < 70 for row in table_of(*shoot, *strays).best(20)) >= 14
 
 
 frames = st.tuples(st.integers(0, 12), st.floats(0, 100), st.sampled_from([None, None, "pick", "reject"]))
@@ -96,36 +96,36 @@ frames = st.tuples(st.integers(0, 12), st.floats(0, 100), st.sampled_from([None,
 
 @given(st.lists(frames, max_size=40), st.integers(1, 45))
 def test_the_best_respect_marks_and_take_one_a_burst_before_any_second(drawn, count):
-    sheet = sheet_of(
+    table = table_of(
         *(
             (burst * 400 + n / 100, burst, {"score": score, "flag": flag})
             for n, (burst, score, flag) in enumerate(drawn)
         )
     )
-    chosen, flags = sheet.best(count), sheet["flag"]
+    chosen, flags = table.best(count), table["flag"]
     assert len(set(chosen)) == len(chosen) == min(count, (flags >= 0).sum())
     assert (flags[chosen] >= 0).all() and (flags[chosen] > 0).sum() == min(count, (flags > 0).sum())
-    bursts = sheet["burst"][chosen].tolist()
-    if any(flags[row] == 0 and bursts.count(sheet["burst"][row]) > 1 for row in chosen):
-        assert set(bursts) == set(sheet["burst"][flags >= 0])
+    bursts = table["burst"][chosen].tolist()
+    if any(flags[row] == 0 and bursts.count(table["burst"][row]) > 1 for row in chosen):
+        assert set(bursts) == set(table["burst"][flags >= 0])
 
 
 @given(st.lists(frames, max_size=30), st.sampled_from(["score", "taken", "name", "flag", "scene"]), st.booleans())
 def test_stacks_account_for_every_photo_once(drawn, sort, reverse):
-    sheet = sheet_of(*((burst * 400 + n / 100, burst, {"score": score}) for n, (burst, score, _) in enumerate(drawn)))
+    table = table_of(*((burst * 400 + n / 100, burst, {"score": score}) for n, (burst, score, _) in enumerate(drawn)))
     view = View(sort, reverse, opened={1})
-    rows, sizes = arrange(sheet, view, ordered_rows(sheet, view))
-    assert len(set(rows)) == len(rows) and np.maximum(sizes, 1).sum() == len(sheet)
-    assert (sheet["burst_rank"][rows[sizes > 0]] == 1).all()
+    rows, sizes = arrange(table, view, ordered_rows(table, view))
+    assert len(set(rows)) == len(rows) and np.maximum(sizes, 1).sum() == len(table)
+    assert (table["burst_rank"][rows[sizes > 0]] == 1).all()
 
 
 def test_a_missing_file_does_not_hide_the_rest_of_its_stack():
-    sheet = sheet_of((0, 0, {"score": 90.0, "state": 1}), (0.1, 0))
-    assert arrange(sheet, View(), ordered_rows(sheet, View()))[0].tolist() == [1]
+    table = table_of((0, 0, {"score": 90.0, "state": 1}), (0.1, 0))
+    assert arrange(table, View(), ordered_rows(table, View()))[0].tolist() == [1]
 
 
 def test_an_amount_is_a_count_or_a_share():
     assert [parse_amount(text, 70) for text in ("7", "10%", " 2,5 % ")] == [7, 7, 2]
     for text in ("0", "-3", "101%", "many", ""):
-        with pytest.raises(WrongCall):
+        with pytest.raises(UsageError):
             parse_amount(text, 70)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import save
-from wholeframe.errors import WrongCall
+from wholeframe.errors import UsageError
 from wholeframe.training.dataset import split_by_group
 from wholeframe.training.label_table import from_csv
 from wholeframe.training.labels import from_folders
@@ -41,7 +41,7 @@ def test_a_spreadsheets_csv_reads_as_a_clean_one(tmp_path, text):
 )
 def test_a_csv_that_cannot_be_trusted_names_the_cause(tmp_path, data, cause):
     (tmp_path / "labels.csv").write_bytes(data)
-    with pytest.raises(WrongCall, match=cause):
+    with pytest.raises(UsageError, match=cause):
         from_csv(tmp_path / "labels.csv", of_scenes=False)
 
 
@@ -51,7 +51,7 @@ def test_folders_are_ordered_by_their_names_or_refused(tmp_path):
     ordered = sorted(from_folders(tmp_path, False), key=lambda label: label.value)
     assert [label.path.split("/")[-2] for label in ordered] == ["Bad", "2 stars", "10", "keepers"]
     save(tmp_path / "holiday/a.jpg")
-    with pytest.raises(WrongCall, match="holiday"):
+    with pytest.raises(UsageError, match="holiday"):
         from_folders(tmp_path, False)
 
 

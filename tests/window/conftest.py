@@ -31,7 +31,7 @@ class User:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=120_000)
 
     def settle(self):
-        self.wait(lambda: not self.window.keeper.job.running)
+        self.wait(lambda: not self.window.loader.job.running)
 
     def drop(self, *paths, settle=True):
         data, actions = QMimeData(), Qt.DropAction.CopyAction | Qt.DropAction.MoveAction

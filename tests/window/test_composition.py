@@ -42,7 +42,7 @@ def test_the_exhaustive_search_shows_progress_and_can_be_stopped(user, tmp_path)
     user.drop(save(tmp_path / "a.jpg"))
     user.press("R")
     view = user.window.crop_view
-    user.wait(lambda: view.study and not view.job.running)
+    user.wait(lambda: view.analysis and not view.job.running)
     advice = view.canvas.advice
     user.click("Try every window (slow)")
     user.wait(lambda: "Scoring every window" in view.sentence.text())
@@ -65,7 +65,7 @@ def test_the_exhaustive_searchs_figures_are_not_called_framing(user, tmp_path):
     user.drop(save(tmp_path / "a.jpg", sample(3).resize((90, 60))))
     user.press("R")
     view = user.window.crop_view
-    user.wait(lambda: view.study and not view.job.running)
+    user.wait(lambda: view.analysis and not view.job.running)
     assert "framing" in view.reading.text()
     user.click("Try every window (slow)")
     user.wait(lambda: view.canvas.advice.exhaustive)

@@ -30,7 +30,7 @@ def test_a_real_shoot_is_culled_by_keyboard_alone(user, tmp_path):
     suggested = {photo.name for photo in user.shown}
     assert len(suggested) == 8 and first.name in suggested and second.name not in suggested
     user.press("Ctrl+Return", "Ctrl+Z")
-    assert (user.space.sheet["flag"] > 0).sum() == 1
+    assert (user.space.table["flag"] > 0).sum() == 1
     user.press("Ctrl+Shift+Z")
     user.export_to(tmp_path / "out")
     assert set(hashes(tmp_path / "out")) == suggested
@@ -69,11 +69,11 @@ def test_stacks_open_split_and_merge(user, bursts):
     user.press("S", "Right", "Right")
     assert user.window.panel.findings.text().endswith("Softer than 00.jpg")
     user.press("Ctrl+Shift+G")
-    assert user.space.sheet["burst"].max() == 3
+    assert user.space.table["burst"].max() == 3
     user.press("Ctrl+A", "Ctrl+G")
-    assert user.space.sheet["burst"].max() == 0
+    assert user.space.table["burst"].max() == 0
     user.press("Ctrl+Z", "Ctrl+Z")
-    assert user.space.sheet["burst"].max() == 2
+    assert user.space.table["burst"].max() == 2
 
 
 def test_a_reject_in_compare_hits_one_photo_moves_on_and_is_undone(user, bursts):
@@ -81,10 +81,10 @@ def test_a_reject_in_compare_hits_one_photo_moves_on_and_is_undone(user, bursts)
     user.press("C")
     best, challenger = user.window.viewer.ids
     user.press("X")
-    assert [photo.id for photo in user.space.sheet.photos if photo.flag] == [challenger]
+    assert [photo.id for photo in user.space.table.photos if photo.flag] == [challenger]
     assert user.window.viewer.ids[0] == best and user.window.viewer.ids[1] not in (best, challenger)
     user.press("Ctrl+Z")
-    assert user.window.viewer.ids == [best, challenger] and not user.space.sheet["flag"].any()
+    assert user.window.viewer.ids == [best, challenger] and not user.space.table["flag"].any()
     user.press("N", "X")
     assert len(user.window.viewer.ids) == 3
 
@@ -134,7 +134,7 @@ def test_search_more_like_this_and_the_list_of_keys(user, bursts):
     user.type("a cat 1")
     user.press("Return")
     user.wait(lambda: user.space.view.only)
-    assert user.shown[0].name[0] == "1" and not user.space.sheet["stars"].any()
+    assert user.shown[0].name[0] == "1" and not user.space.table["stars"].any()
     user.press("End", "M")
     assert len({photo.name[0] for photo in user.shown[:4]}) == 1 and user.shown[0].name[0] != "1"
     user.press("Esc", "?")
@@ -201,7 +201,7 @@ def test_the_halves_of_a_split_stack_stay_side_by_side(user, bursts):
     user.press("S")
     names = {photo.name for photo in user.shown[:4]}
     user.press("Right", "Right", "Ctrl+Shift+G")
-    assert {photo.name for photo in user.shown[:4]} == names and user.space.sheet["burst"].max() == 3
+    assert {photo.name for photo in user.shown[:4]} == names and user.space.table["burst"].max() == 3
 
 
 def test_leaving_the_results_of_a_search_goes_back_to_the_old_order_and_place(user, shoot):
@@ -235,4 +235,4 @@ def test_a_clock_shifted_during_scoring_stays_shifted(user, tmp_path):
     user.click("OK")
     user.click("Resume")
     user.settle()
-    assert user.space.sheet.clock_shifts == {"Test One": 7200}
+    assert user.space.table.clock_shifts == {"Test One": 7200}

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLabe
 
 from helpers import SHARED, hashes, make_shoot, needs_shared, save, sidecar
 from wholeframe.errors import ModelUnavailable
-from wholeframe.inference.scorer import Judge
+from wholeframe.inference.scorer import Scorer
 
 
 @pytest.mark.parametrize("real", [False, pytest.param(True, marks=needs_shared)])
@@ -13,7 +13,7 @@ def test_from_drop_to_export(user, shoot, tmp_path, real):
     before = [hashes(folder) for folder in folders]
     assert user.window.welcome.isVisible()
     user.drop(*folders)
-    photos, scores = user.space.sheet.photos, [photo.score for photo in user.shown]
+    photos, scores = user.space.table.photos, [photo.score for photo in user.shown]
     assert len(photos) == (81 if real else 20) and scores == sorted(scores, reverse=True)
     assert user.window.panel.score.text() == f"Score {scores[0]:.0f}" and "CPU" in user.window.status.device.text()
     user.wait(lambda: (loaded := user.space.images.thumbnail(user.shown[0])) and loaded.image)
@@ -67,7 +67,7 @@ def test_without_the_model_it_browses_and_says_what_to_do(user, shoot, monkeypat
 
     (shoot / "<i>half.jpg").write_bytes((shoot / "photo1.jpg").read_bytes()[:5000])
     with monkeypatch.context() as cut_off:
-        cut_off.setattr(Judge, "open", offline)
+        cut_off.setattr(Scorer, "open", offline)
         user.drop(shoot)
     assert user.window.banners.shown["scoring"].findChild(QLabel).text() == "Connect to the internet."
     user.wait(lambda: all(user.space.images.thumbnail(photo) for photo in user.shown))
@@ -170,7 +170,7 @@ def test_export_remembers_its_choices_but_never_to_keep_the_location(user, shoot
 
 
 def test_quitting_during_an_export_asks_first(user, shoot, tmp_path, monkeypatch):
-    def endless(library, sheet, rows, options, progress):
+    def endless(library, table, rows, options, progress):
         progress.pause(True)
         progress.check()
 

@@ -12,21 +12,21 @@ from wholeframe_app.cli.session import ModelName, Paths, Session, Style, session
 if TYPE_CHECKING:
     from PIL import Image
 
-    from wholeframe.jobs.composition import Study
+    from wholeframe.jobs.composition import CropAnalysis
 
 
-def _study_each(current: Session, text: str, examine: Callable[["Study"], Line], empty: Line) -> list[Line]:
-    from wholeframe.jobs.composition import studies
+def _analyse_each(current: Session, text: str, examine: Callable[["CropAnalysis"], Line], empty: Line) -> list[Line]:
+    from wholeframe.jobs.composition import analyses
 
     photos = sorted(current.scored().photos, key=lambda photo: photo.path)
     lines = []
-    for photo, study in studies(current.library, photos, text, current.progress):
+    for photo, analysis in analyses(current.library, photos, text, current.progress):
         line = {"path": photo.path, **empty, "error": None}
-        if isinstance(study, str):
-            current.fail({photo.path: study})
-            lines.append(line | {"error": study})
+        if isinstance(analysis, str):
+            current.fail({photo.path: analysis})
+            lines.append(line | {"error": analysis})
         else:
-            lines.append(line | examine(study))
+            lines.append(line | examine(analysis))
     return lines
 
 
@@ -54,18 +54,18 @@ def crop(
     from wholeframe.analysis.crops.windows import parse_shape
     from wholeframe.viewing.figures import crop_overlay
 
-    def examine(study: "Study") -> Line:
-        advice = study.search(aspect, current.progress) if exhaustive else study.confirm(study.suggest(aspect))
+    def examine(analysis: "CropAnalysis") -> Line:
+        advice = analysis.search(aspect, current.progress) if exhaustive else analysis.confirm(analysis.suggest(aspect))
         line: Line = {"crops": [found._asdict() for found in advice.crops], "whole": advice.whole._asdict()}
         line |= {"improves": bool(advice.improving), "advice": advice.sentence}
         if overlay:
-            name = f"{Path(study.photo.path).stem}-crops.png"
-            line["overlay"] = _save(crop_overlay(study.image, advice), overlay, name)
+            name = f"{Path(analysis.photo.path).stem}-crops.png"
+            line["overlay"] = _save(crop_overlay(analysis.image, advice), overlay, name)
         return line
 
     parse_shape(aspect, 1)
     with session(paths, model) as current:
-        lines = _study_each(current, "Suggesting crops", examine, {"crops": None})
+        lines = _analyse_each(current, "Suggesting crops", examine, {"crops": None})
         fields = ["path", "rank", "score", "aesthetic", "box", "advice", "error"]
         print_lines(lines, style, fields, flatten=_each_of("crops"))
 
@@ -81,20 +81,20 @@ def compare(
     from wholeframe.analysis.crops.comparison import summary
     from wholeframe.viewing.figures import comparison_sheet
 
-    def examine(study: "Study") -> Line:
-        versions = study.compare(current.progress, baselines)
+    def examine(analysis: "CropAnalysis") -> Line:
+        versions = analysis.compare(current.progress, baselines)
         entries = [
-            {"version": version.name, "aesthetic": version.verdict.aesthetic, "change": version.change}
-            | {"subnets": version.verdict.subnets, "baselines": version.baselines or None, "note": version.sentence}
+            {"version": version.name, "aesthetic": version.prediction.aesthetic, "change": version.change}
+            | {"subnets": version.prediction.subnets, "baselines": version.baselines or None, "note": version.sentence}
             for version in versions
         ]
         line: Line = {"versions": entries, "summary": summary(versions)}
         if sheet:
-            picture = comparison_sheet(versions, study.photo.name, current.library.card.name)
-            line["sheet"] = _save(picture, sheet, f"{Path(study.photo.path).stem}-comparison.png")
+            picture = comparison_sheet(versions, analysis.photo.name, current.library.card.name)
+            line["sheet"] = _save(picture, sheet, f"{Path(analysis.photo.path).stem}-comparison.png")
         return line
 
     with session(paths, model) as current:
-        lines = _study_each(current, "Comparing", examine, {"versions": None})
+        lines = _analyse_each(current, "Comparing", examine, {"versions": None})
         fields = ["path", "version", "aesthetic", "change", "subnets", "baselines", "note", "error"]
         print_lines(lines, style, fields, flatten=_each_of("versions"))

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from wholeframe.errors import WrongCall
+from wholeframe.errors import UsageError
 from wholeframe.wording import counted
 from wholeframe_app.cli.console import say
 from wholeframe_app.cli.output import Format, print_lines
@@ -28,17 +28,17 @@ def score(
     from wholeframe.library.reports import SCORE_FIELDS, score_line
 
     if sort not in (fields := [*SORTS, "path", "width", "height"]):
-        raise WrongCall(f"--sort takes one of: {', '.join(fields)}.")
+        raise UsageError(f"--sort takes one of: {', '.join(fields)}.")
     if top and best:
-        raise WrongCall("Give either --top or --best.")
+        raise UsageError("Give either --top or --best.")
     parse_amount(best or "1", 1)
     with session(paths, model) as current:
-        sheet = current.scored()
-        rows = sorted_rows(sheet, sort if sort in SORTS else "score").tolist()
+        table = current.scored()
+        rows = sorted_rows(table, sort if sort in SORTS else "score").tolist()
         if top or best:
-            chosen = set(sheet.best(parse_amount(best, len(sheet))) if best else sheet.top(top or 0, True))
-            rows = [row for row in rows if row in chosen or (not top and sheet.photos[row].problem)]
-        lines = [score_line(sheet, row) for row in rows]
+            chosen = set(table.best(parse_amount(best, len(table))) if best else table.top(top or 0, True))
+            rows = [row for row in rows if row in chosen or (not top and table.photos[row].problem)]
+        lines = [score_line(table, row) for row in rows]
         if sort not in SORTS:
             lines.sort(key=lambda line: line["path"] if sort == "path" else -(line[sort] or 0))
         print_lines(lines, style, SCORE_FIELDS, _BRIEF)
@@ -56,12 +56,12 @@ def search(
 
     with session(paths) as current:
         words = embed(current.library, text, current.progress)
-        sheet = current.scored()
-        rows, matches = nearest(sheet, words)
+        table = current.scored()
+        rows, matches = nearest(table, words)
         lines = [
-            score_line(sheet, row) | {"match": float(match)} for row, match in zip(rows[:top], matches, strict=False)
+            score_line(table, row) | {"match": float(match)} for row, match in zip(rows[:top], matches, strict=False)
         ]
-        lines += [score_line(sheet, row) for row, photo in enumerate(sheet.photos) if photo.problem and not top]
+        lines += [score_line(table, row) for row, photo in enumerate(table.photos) if photo.problem and not top]
         print_lines(lines, style, ["match", *SCORE_FIELDS], ["match", "score", "scene", "path", "error"])
 
 
@@ -79,7 +79,7 @@ def mark(
     given: dict[str, Any] = {"stars": stars, "flag": flag, "label": label}
     marks = {name: None if value == "none" else value for name, value in given.items() if value is not None}
     if not marks:
-        raise WrongCall("Give --stars, --flag or --label.")
+        raise UsageError("Give --stars, --flag or --label.")
     with session(paths) as current:
         current.failed |= not current.ids
         History(current.library.catalog).mark("Mark", current.library.photos(current.ids), **marks)

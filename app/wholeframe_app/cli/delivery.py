@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from wholeframe.errors import WrongCall
+from wholeframe.errors import UsageError
 from wholeframe_app.cli.console import say
 from wholeframe_app.cli.culling import Best
 from wholeframe_app.cli.output import Format, print_lines
@@ -28,7 +28,7 @@ def sync(
 
     by_letters = {name.replace("-", ""): name for name in EDITORS}
     if editor and not (editor := by_letters.get(re.sub("[-_ ]", "", editor.lower()))):
-        raise WrongCall(f"--editor takes one of: {', '.join(EDITORS)}.")
+        raise UsageError(f"--editor takes one of: {', '.join(EDITORS)}.")
     with session(paths) as current:
         editor = editor or current.library.settings.editor
         rule = syncing.OnConflict(conflicts)
@@ -71,7 +71,7 @@ def export(
     from wholeframe.library.browsing import in_order
 
     if sum(map(bool, (top, best, picks))) > 1 or (jpeg and embed):
-        raise WrongCall("Give at most one of --top, --best and --picks, and one of --jpeg and --embed.")
+        raise UsageError("Give at most one of --top, --best and --picks, and one of --jpeg and --embed.")
     parse_amount(best or "1", 1)
     with session(paths, model) as current:
         # What an earlier export left inside the shoot is not part of it.
@@ -82,14 +82,14 @@ def export(
         if picks:
             current.ids = [photo.id for photo in library.photos(current.ids) if photo.flag == "pick"]
         needs_scores = top or best or rank_prefix or csv or html
-        sheet = current.scored() if needs_scores else library.sheet(current.ids)
-        chosen = sheet.best(parse_amount(best, len(sheet))) if best else sheet.top(top) if top else range(len(sheet))
-        rows = in_order(sheet, chosen)
+        table = current.scored() if needs_scores else library.sheet(current.ids)
+        chosen = table.best(parse_amount(best, len(table))) if best else table.top(top) if top else range(len(table))
+        rows = in_order(table, chosen)
         options = exporting.ExportOptions(to, embed, jpeg, crop, keep_location, rank_prefix, csv, html)
-        result = exporting.export(library, sheet, rows, options, current.progress)
+        result = exporting.export(library, table, rows, options, current.progress)
         current.fail(result.failed)
-        lines = [{"path": sheet.photos[row].path, "file": str(to / name)} for row, name in result.names.items()]
+        lines = [{"path": table.photos[row].path, "file": str(to / name)} for row, name in result.names.items()]
         print_lines(lines, style, ["path", "file"])
         say(result.text)
-        if not (jpeg or embed) and sheet["unsynced"][rows].any():
+        if not (jpeg or embed) and table["unsynced"][rows].any():
             say("Some of their marks are not in sidecars, and stayed behind. Sync first, or export with --embed.")

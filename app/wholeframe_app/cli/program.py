@@ -10,7 +10,7 @@ from typing import NoReturn
 import typer
 
 import wholeframe
-from wholeframe.errors import WholeframeError, WrongCall
+from wholeframe.errors import UsageError, WholeframeError
 from wholeframe_app.cli import composition, culling, delivery, models, training
 from wholeframe_app.cli.console import say
 from wholeframe_app.logs import start_logging
@@ -57,10 +57,10 @@ def run(open_window: Callable[[list[str]], int]) -> None:
         for argument in arguments:
             if not os.path.exists(argument):
                 guess = "".join(f" Did you mean “{name}”?" for name in get_close_matches(argument, names, 1))
-                raise WrongCall(f"“{argument}” is neither a command nor a file.{guess}")
+                raise UsageError(f"“{argument}” is neither a command nor a file.{guess}")
         sys.exit(open_window(arguments))
     except WholeframeError as error:
-        _fail(error, 2 if isinstance(error, WrongCall) else 1)
+        _fail(error, 2 if isinstance(error, UsageError) else 1)
     except OSError as error:
         logging.getLogger(__name__).exception("A command failed")
         _fail(error, 1)

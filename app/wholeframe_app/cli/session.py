@@ -15,7 +15,7 @@ from wholeframe_app.cli.output import Format
 
 if TYPE_CHECKING:
     from wholeframe.library.library import Library
-    from wholeframe.library.sheet import Sheet
+    from wholeframe.library.table import PhotoTable
 
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH…", exists=True, readable=False, help="Files or folders.")]
 Style = Annotated[Format, typer.Option("--format", help="How to print the results.")]
@@ -38,15 +38,15 @@ class Session:
                 say(line)
             self.failed = True
 
-    def scored(self) -> "Sheet":
+    def scored(self) -> "PhotoTable":
         from wholeframe.jobs.scoring import Scoring
 
         if count := Scoring(self.library, self.progress).run(self.ids):
             device = f" on the {name}" if (name := self.library.device_name) else ""
             say(f"Read {counted(count, 'photo')}{device}.")
-        sheet = self.library.sheet(self.ids)
-        self.fail({photo.path: photo.problem for photo in sheet.photos if photo.problem})
-        return sheet
+        table = self.library.sheet(self.ids)
+        self.fail({photo.path: photo.problem for photo in table.photos if photo.problem})
+        return table
 
 
 @contextmanager

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from wholeframe.errors import WrongCall
+from wholeframe.errors import UsageError
 from wholeframe_app.cli.console import say
 from wholeframe_app.cli.output import Format, print_lines
 from wholeframe_app.cli.session import ModelName, Session, Style, session
 
 if TYPE_CHECKING:
-    from wholeframe.inference.cards import Card
-    from wholeframe.jobs.labelling import Gathered
+    from wholeframe.inference.cards import ModelCard
+    from wholeframe.jobs.labelling import LabelledPhotos
     from wholeframe.training.dataset import Request
 
 
@@ -43,15 +43,15 @@ def _request(preset: str, sources: dict[str, Path | None], test_list: Path | Non
 
     given: list[Any] = [(kind, path) for kind, path in sources.items() if path]
     if len(given) != 1:
-        raise WrongCall(f"Give one of {', '.join(f'--{kind}' for kind in sources)}.")
+        raise UsageError(f"Give one of {', '.join(f'--{kind}' for kind in sources)}.")
     if preset not in PRESETS:
-        raise WrongCall(f"--preset takes one of: {', '.join(PRESETS)}.")
+        raise UsageError(f"--preset takes one of: {', '.join(PRESETS)}.")
     if not PRESETS[preset].from_paper or settings.get("trunk") == "default":
         settings |= {"trunk": "default", "frozen": True}
     return Request(preset, given[0][0], os.path.abspath(given[0][1]), str(test_list or ""), **settings)
 
 
-def _gather(current: Session, request: "Request", testing: "Card | None" = None) -> "Gathered":
+def _gather(current: Session, request: "Request", testing: "ModelCard | None" = None) -> "LabelledPhotos":
     from wholeframe.jobs.labelling import gather
 
     gathered = gather(current.library, request, current.progress, testing)

@@ -17,10 +17,10 @@ class JobNews:
         self._window = window
         self._told: set[str] = set()
         self._unfinished: dict[Task, str] = {}
-        window.keeper.started.connect(self._watch_scoring)
-        window.keeper.settled.connect(self._offer_new_order)
-        window.keeper.rescanned.connect(lambda text: window.banners.mention("rescan", text))
-        window.keeper.troubled.connect(self._show_trouble)
+        window.loader.started.connect(self._watch_scoring)
+        window.loader.settled.connect(self._offer_new_order)
+        window.loader.rescanned.connect(lambda text: window.banners.mention("rescan", text))
+        window.loader.troubled.connect(self._show_trouble)
 
     def run(self, work: Callable[[Task], Any], done: Callable[[Any], object], unfinished: str = "") -> Task:
         """A job with its progress and a Cancel button in the status bar. With `unfinished`, quitting asks first."""
@@ -51,7 +51,7 @@ class JobNews:
         task.noticed.connect(self._notice)
         task.failed.connect(
             lambda text: self._window.banners.tell(
-                "scoring", text, Try_again=self._window.keeper.refresh, Later=lambda: None
+                "scoring", text, Try_again=self._window.loader.refresh, Later=lambda: None
             )
         )
         task.ended.connect(self._window.refresh)
@@ -60,7 +60,7 @@ class JobNews:
         """Photos move by themselves only when nobody is looking at or pointing to one."""
         if asked_for or not (self._window.space.touched or self._window.grid.in_use):
             self._window.space.sort()
-        elif not self._window.space.is_sorted and not self._window.keeper.scoring:
+        elif not self._window.space.is_sorted and not self._window.loader.scoring:
             self._window.banners.tell(
                 "order",
                 "Scoring is done. The photos have kept their places.",

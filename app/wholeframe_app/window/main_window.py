@@ -8,12 +8,12 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from wholeframe.catalog.records import Album
-from wholeframe.inference.cards import Card
+from wholeframe.inference.cards import ModelCard
 from wholeframe.jobs.albums import create_album
 from wholeframe.library.library import Library
 from wholeframe.signals import Face
 from wholeframe_app.window import memory
-from wholeframe_app.window.album_keeper import AlbumKeeper
+from wholeframe_app.window.album_loader import AlbumLoader
 from wholeframe_app.window.commands import albums, searching, views
 from wholeframe_app.window.job_news import JobNews
 from wholeframe_app.window.menus import build_actions, refresh_actions
@@ -36,7 +36,7 @@ from wholeframe_app.window.workspace import Workspace
 class MainWindow(QMainWindow):
     library: Library
     space: Workspace
-    keeper: AlbumKeeper
+    loader: AlbumLoader
     viewer: Viewer
     panels_shown: bool
 
@@ -48,7 +48,7 @@ class MainWindow(QMainWindow):
         self.suggesting = False
         self.memory = QSettings(str(library.home / "window.ini"), QSettings.Format.IniFormat)
         self.space = space = Workspace(self, library)
-        self.keeper = AlbumKeeper(space)
+        self.loader = AlbumLoader(space)
         self.jobs = JobNews(self)
         self.grid = Grid(space)
         self.viewer = Viewer(space)
@@ -65,7 +65,7 @@ class MainWindow(QMainWindow):
         self._assemble()
         self._connect()
         self.open_album(self.albums.refill(memory.restore(self)))
-        QTimer.singleShot(700 if self.keeper.album else 0, self, self.keeper.warm_up)  # an album is shown first
+        QTimer.singleShot(700 if self.loader.album else 0, self, self.loader.warm_up)  # an album is shown first
 
     def _assemble(self) -> None:
         self.setWindowTitle("Wholeframe")
@@ -104,10 +104,10 @@ class MainWindow(QMainWindow):
 
     def refresh(self) -> None:
         pages: dict[str, QWidget] = {"grid": self.grid, "crop": self.crop_view, "composition": self.composition_view}
-        page = pages.get(self.mode, self.viewer) if len(self.space.sheet) else self.welcome
+        page = pages.get(self.mode, self.viewer) if len(self.space.table) else self.welcome
         switched = page is not self.pages.currentWidget()
         self.pages.setCurrentWidget(page)
-        self.welcome.invite(self.keeper.album is not None, self.keeper.job.running)
+        self.welcome.invite(self.loader.album is not None, self.loader.job.running)
         self._sidebar.setVisible(self.panels_shown and page in (self.grid, self.welcome) and self.albums.count() > 0)
         self.panel.setVisible(self.panels_shown and page in (self.grid, self.viewer))
         self.panel.histogram.setVisible(page is self.viewer)
@@ -171,13 +171,13 @@ class MainWindow(QMainWindow):
         self.mode, self.suggesting = "grid", False
         for kind in list(self.banners.shown):
             self.banners.drop(kind)
-        self.keeper.open(album, announce)
+        self.loader.open(album, announce)
         self.refresh()
 
-    def use_model(self, card: Card) -> None:
+    def use_model(self, card: ModelCard) -> None:
         self.library.activate(card)
         self.space.touched = False
-        self.keeper.refresh(resort=True)
+        self.loader.refresh(resort=True)
         self.status.refresh()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -198,7 +198,7 @@ class MainWindow(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.isVisible():
-            self.keeper.reload_if_changed()
+            self.loader.reload_if_changed()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.jobs.ask_before_quitting():

@@ -16,7 +16,7 @@ TITLE_BAR = QSize(16, 40)
 def save(window: "MainWindow") -> None:
     space, view = window.space, window.space.view
     state = {
-        "album": window.keeper.album and window.keeper.album.id,
+        "album": window.loader.album and window.loader.album.id,
         "photo": space.photo.id if space.photo and space.touched else None,
         "view": {"sort": view.sort, "reverse": view.reverse, "chosen": view.chosen, "stacked": view.stacked},
         "opened": sorted(view.opened),
@@ -41,10 +41,10 @@ def restore(window: "MainWindow") -> int | None:
     window.toolbar.size_slider.setValue(state.get("tile_width", window.grid.tile_width))
 
     def go_back() -> None:
-        if (row := space.sheet.row_of.get(state.get("photo"))) is not None:
+        if (row := space.table.row_of.get(state.get("photo"))) is not None:
             space.rearrange(opened=set(state["opened"]))
             space.reveal(row)
             window.enter(state["mode"])
 
-    window.keeper.loaded.connect(go_back, Qt.ConnectionType.SingleShotConnection)
+    window.loader.loaded.connect(go_back, Qt.ConnectionType.SingleShotConnection)
     return state.get("album")

@@ -61,6 +61,6 @@ def build_actions(window: "MainWindow") -> tuple[dict[str, QMenu], dict[str, QAc
 def refresh_actions(window: "MainWindow") -> None:
     for declared in COMMANDS:
         action = window.actions_by_title[declared.title]
-        action.setEnabled(not declared.needs_photos or len(window.space.sheet) > 0)
+        action.setEnabled(not declared.needs_photos or len(window.space.table) > 0)
         if declared.checked:
             action.setChecked(declared.checked(window))

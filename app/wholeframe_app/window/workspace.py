@@ -12,12 +12,12 @@ from wholeframe.catalog.records import Photo
 from wholeframe.library.browsing import View, arrange, ordered_rows, still_offered
 from wholeframe.library.library import Library
 from wholeframe.library.marking import History
-from wholeframe.library.sheet import Sheet
+from wholeframe.library.table import PhotoTable
 from wholeframe_app.window.images import Images
 
 
 class Workspace(QObject):
-    """A row indexes the sheet; a position indexes `shown`. The order changes only when asked."""
+    """A row indexes the table; a position indexes `shown`. The order changes only when asked."""
 
     arranged = Signal()
     sorted = Signal()
@@ -30,7 +30,7 @@ class Workspace(QObject):
         self.library = library
         self.images = Images(self, library)
         self.history = History(library.catalog)
-        self.sheet, self.view = Sheet(), View()
+        self.table, self.view = PhotoTable(), View()
         self._order = self.shown = self.stack_sizes = self._positions = np.zeros(0, int)
         self.selected = np.zeros(0, bool)
         self.current: int | None = None
@@ -41,7 +41,7 @@ class Workspace(QObject):
 
     @property
     def photo(self) -> Photo | None:
-        return None if self.current is None else self.sheet.photos[self.current]
+        return None if self.current is None else self.table.photos[self.current]
 
     @property
     def position(self) -> int:
@@ -52,31 +52,31 @@ class Workspace(QObject):
         return self.shown[self.selected[self.shown]].tolist()
 
     def photos(self, rows: Sequence[int]) -> list[Photo]:
-        return [self.sheet.photos[row] for row in rows]
+        return [self.table.photos[row] for row in rows]
 
-    def take_sheet(self, sheet: Sheet, edits_seen: int) -> None:
+    def take_table(self, table: PhotoTable, edits_seen: int) -> None:
         """Photos already here keep their places. `edits_seen` is how many edits were made before it was read."""
-        rows = np.array([sheet.row_of.get(photo.id, -1) for photo in self.sheet.photos], int)
+        rows = np.array([table.row_of.get(photo.id, -1) for photo in self.table.photos], int)
         kept = rows[self._order][rows[self._order] >= 0]
-        self.selected = np.isin(np.arange(len(sheet)), rows[self.selected])
-        self.current = sheet.row_of.get(self.photo.id) if self.photo else None
-        self.sheet, self._positions = sheet, np.full(len(sheet), -1)
+        self.selected = np.isin(np.arange(len(table)), rows[self.selected])
+        self.current = table.row_of.get(self.photo.id) if self.photo else None
+        self.table, self._positions = table, np.full(len(table), -1)
         self._apply(*self.edits[edits_seen:])
-        fresh = ordered_rows(sheet, self.view)
+        fresh = ordered_rows(table, self.view)
         self._order = np.concatenate([kept, fresh[~np.isin(fresh, kept)]])
         self.rearrange()
 
     def take_photos(self, photos: list[Photo], edits_seen: int, embeddings: np.ndarray | None = None) -> None:
         for index, photo in enumerate(photos):
-            if embeddings is not None and photo.id in self.sheet.row_of:
-                self.sheet.embeddings[self.sheet.row_of[photo.id]] = embeddings[index]
-        self.sheet.update(photos)
+            if embeddings is not None and photo.id in self.table.row_of:
+                self.table.embeddings[self.table.row_of[photo.id]] = embeddings[index]
+        self.table.update(photos)
         self._apply(*self.edits[edits_seen:])
         self.updated.emit()
 
     def sort(self, **view_changes: Any) -> None:
         self.view = replace(self.view, **view_changes)
-        self._order = ordered_rows(self.sheet, self.view)
+        self._order = ordered_rows(self.table, self.view)
         if not self.touched:
             self._forget_place()  # start at the top, rather than follow a photo that nobody chose
         self.rearrange()
@@ -94,8 +94,8 @@ class Workspace(QObject):
                 self._left_at = self.photo.id if self.photo else None
             self._forget_place()
         elif self.view.only is not None and self._left_at is not None:
-            self.current = self.sheet.row_of.get(self._left_at)
-            self.selected[:] = np.arange(len(self.sheet)) == self.current
+            self.current = self.table.row_of.get(self._left_at)
+            self.selected[:] = np.arange(len(self.table)) == self.current
         self.rearrange(only=ids)
         self.jumped.emit()
 
@@ -103,19 +103,19 @@ class Workspace(QObject):
     def is_sorted(self) -> bool:
         """Of the album itself, even while a search hides it."""
         view, showing = replace(self.view, only=None), (self.shown, self.stack_sizes)
-        now = showing if self.view.only is None else arrange(self.sheet, view, self._order)
-        return all(map(np.array_equal, now, arrange(self.sheet, view, ordered_rows(self.sheet, view))))
+        now = showing if self.view.only is None else arrange(self.table, view, self._order)
+        return all(map(np.array_equal, now, arrange(self.table, view, ordered_rows(self.table, view))))
 
     def rearrange(self, **view_changes: Any) -> None:
         self.view, place = replace(self.view, **view_changes), self.position
-        if len(self.sheet):  # else the album is still being read
-            self.view.chosen = still_offered(self.sheet, self.view.chosen)
-        self.shown, self.stack_sizes = arrange(self.sheet, self.view, self._order)
-        self._positions = np.full(len(self.sheet), -1)
+        if len(self.table):  # else the album is still being read
+            self.view.chosen = still_offered(self.table, self.view.chosen)
+        self.shown, self.stack_sizes = arrange(self.table, self.view, self._order)
+        self._positions = np.full(len(self.table), -1)
         self._positions[self.shown] = np.arange(len(self.shown))
         self.selected &= self._positions >= 0
         if self.position < 0:
-            burst = self.sheet["burst"]
+            burst = self.table["burst"]
             tops = (
                 []
                 if self.current is None
@@ -123,7 +123,7 @@ class Workspace(QObject):
             )
             near = [*tops, *self.shown[min(max(place, 0), len(self.shown) - 1) :][:1]]
             self.current = int(near[0]) if near else None
-            self.selected = np.arange(len(self.sheet)) == self.current
+            self.selected = np.arange(len(self.table)) == self.current
         self.arranged.emit()
         self.moved.emit()
 
@@ -144,22 +144,22 @@ class Workspace(QObject):
             self.select(self.shown[min(max(self.position + by, 0), len(self.shown) - 1)])
 
     def reveal(self, row: int) -> None:
-        if self._positions[row] < 0 and self.sheet["burst_size"][row] > 1:
-            self.rearrange(opened=self.view.opened | {self.sheet.photos[row].id})
+        if self._positions[row] < 0 and self.table["burst_size"][row] > 1:
+            self.rearrange(opened=self.view.opened | {self.table.photos[row].id})
         if self._positions[row] >= 0:
             self.select(row)
 
     def toggle_stack(self) -> None:
         if self.current is not None:
-            ids = {photo.id for photo in self.photos(self.sheet.burst_rows(self.current))}
+            ids = {photo.id for photo in self.photos(self.table.burst_rows(self.current))}
             self.touch()
             self.rearrange(opened=self.view.opened - ids if ids & self.view.opened else self.view.opened | ids)
 
     def _apply(self, *edits: Changes) -> None:
-        sheet = self.sheet
+        table = self.table
         for changes in edits:
-            here = ((sheet.row_of[n], values) for n, values in changes.items() if n in sheet.row_of)
-            sheet.update([sheet.photos[row]._replace(**values) for row, values in here])
+            here = ((table.row_of[n], values) for n, values in changes.items() if n in table.row_of)
+            table.update([table.photos[row]._replace(**values) for row, values in here])
 
     def show_edit(self, changes: Changes) -> None:
         """Show changes that are already committed."""
@@ -168,7 +168,7 @@ class Workspace(QObject):
         self.touch()
         restacked = any("stack" in values for values in changes.values())
         if restacked:
-            self.sheet.regroup()
+            self.table.regroup()
         if restacked or self.view.chosen:
             self.rearrange()
         if restacked:

@@ -1,1 +1,1 @@
-"""One photo in; its scores, faces and crops out."""
+"""One photo in; its detail, faces and crops out."""

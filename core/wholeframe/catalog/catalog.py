@@ -13,7 +13,7 @@ from wholeframe.catalog.database import Database, batches
 from wholeframe.catalog.records import Photo, State
 from wholeframe.catalog.schema import analyses, choices, features, members, photos, scores
 from wholeframe.geometry import Box
-from wholeframe.signals import EMBEDDING_WIDTH, SCENES, Detail, Face, Verdict, eyes_closed
+from wholeframe.signals import EMBEDDING_WIDTH, SCENES, Detail, Face, Prediction, eyes_closed
 
 Changes = Mapping[int, Mapping[str, Any]]  # new column values by photo id
 
@@ -106,19 +106,19 @@ class Catalog:
         if (photo.detail, photo.analysed) != (detail, True):
             connection.execute(delete(scores).where(scores.c.photo_id == photo.id))
 
-    def store_scores(self, connection: Connection, model: str, rows: Iterable[tuple[int, float, Verdict]]) -> None:
+    def store_scores(self, connection: Connection, model: str, rows: Iterable[tuple[int, float, Prediction]]) -> None:
         values = [
             {
                 "photo_id": photo_id,
                 "model": model,
                 "score": score,
-                "aesthetic": verdict.aesthetic,
-                "quality": verdict.quality,
-                "scene": SCENES[int(np.argmax(verdict.scenes))],
-                "subnets_json": json.dumps([round(value, 6) for value in verdict.subnets]),
-                "scenes_json": json.dumps([round(value, 6) for value in verdict.scenes]),
+                "aesthetic": prediction.aesthetic,
+                "quality": prediction.quality,
+                "scene": SCENES[int(np.argmax(prediction.scenes))],
+                "subnets_json": json.dumps([round(value, 6) for value in prediction.subnets]),
+                "scenes_json": json.dumps([round(value, 6) for value in prediction.scenes]),
             }
-            for photo_id, score, verdict in rows
+            for photo_id, score, prediction in rows
         ]
         _upsert(connection, scores, values)
 

@@ -5,18 +5,18 @@ from typing import NamedTuple
 from wholeframe.photos.marks import Marks, Statement, same
 
 
-class Standing(NamedTuple):
+class SyncState(NamedTuple):
     marks: Marks
     synced: Marks
     seen: dict[str, Statement]
 
 
-def first_reading(statements: dict[str, Statement]) -> Standing:
+def first_reading(statements: dict[str, Statement]) -> SyncState:
     marks = Marks(**{name: value for said in statements.values() for name, value in said.items()})
-    return Standing(marks, marks, statements)
+    return SyncState(marks, marks, statements)
 
 
-def rereading(standing: Standing, statements: dict[str, Statement], moved: bool) -> Standing:
+def rereading(standing: SyncState, statements: dict[str, Statement], moved: bool) -> SyncState:
     """Take up what was set in another program, unless it would replace an unsynced mark or clear any.
 
     What is not taken up stays different from `seen`, which is how a sync knows to ask. It is never taken up
@@ -38,7 +38,7 @@ def rereading(standing: Standing, statements: dict[str, Statement], moved: bool)
     for name, mine in marks.items():
         if mine and not any(same(said.get(name), mine) for said in statements.values()):
             synced[name] = None
-    return Standing(Marks(**marks), Marks(**synced), seen)
+    return SyncState(Marks(**marks), Marks(**synced), seen)
 
 
 def contested(mine: Marks, theirs: Statement, seen: Statement) -> list[str]:

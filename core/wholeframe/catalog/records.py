@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from wholeframe.geometry import WHOLE, Box
 from wholeframe.photos.editors import Placement
 from wholeframe.photos.marks import Marks, same
-from wholeframe.signals import EYES_CLOSED_FROM, SOFT_BELOW, Detail, Face, Verdict
+from wholeframe.signals import EYES_CLOSED_FROM, SOFT_BELOW, Detail, Face, Prediction
 
 
 class State(IntEnum):
@@ -121,9 +121,9 @@ class Photo(NamedTuple):
         return Detail(self.sharpness, self.noise or 0.0)
 
     @property
-    def verdict(self) -> Verdict:
+    def prediction(self) -> Prediction:
         subnets, scenes = (json.loads(text or "[]") for text in (self.subnets_json, self.scenes_json))
-        return Verdict(self.aesthetic or 0.0, self.quality or 0.0, subnets, scenes)
+        return Prediction(self.aesthetic or 0.0, self.quality or 0.0, subnets, scenes)
 
     @property
     def soft(self) -> bool:

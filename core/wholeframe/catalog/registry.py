@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, insert, literal, literal_column, s
 
 from wholeframe.catalog.catalog import update_photos
 from wholeframe.catalog.database import Database, batches
-from wholeframe.catalog.reconciling import Standing, first_reading, rereading
+from wholeframe.catalog.reconciling import SyncState, first_reading, rereading
 from wholeframe.catalog.records import State, marks_from_json
 from wholeframe.catalog.schema import members, photos
 from wholeframe.geometry import WHOLE
@@ -36,8 +36,8 @@ def known_files(database: Database, paths: Sequence[str]) -> dict[str, tuple[int
     return found
 
 
-def _standing(row: Any) -> Standing:
-    return Standing(Marks(row.stars, row.flag, row.label, row.crop), marks_from_json(row.synced_json), row.seen)
+def _standing(row: Any) -> SyncState:
+    return SyncState(Marks(row.stars, row.flag, row.label, row.crop), marks_from_json(row.synced_json), row.seen)
 
 
 class Registry:
@@ -94,12 +94,12 @@ class Registry:
             return
         self._connection.execute(insert(photos).prefix_with("OR IGNORE"), copy)
 
-    def _absorb(self, row: Any, other: Any) -> Standing:
+    def _absorb(self, row: Any, other: Any) -> SyncState:
         albums = select(members.c.album_id, literal(row.id)).where(members.c.photo_id == other.id)
         self._connection.execute(insert(members).prefix_with("OR IGNORE").from_select(members.c.keys(), albums))
         mine, theirs = _standing(row), _standing(other)
         marks = Marks._make(first or second for first, second in zip(mine.marks, theirs.marks, strict=True))
-        return Standing(marks, mine.synced, theirs.seen | mine.seen)
+        return SyncState(marks, mine.synced, theirs.seen | mine.seen)
 
     def register(self, found: Survey, family_stamp: int) -> int:
         rows = self._rows_of(found)

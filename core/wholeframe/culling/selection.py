@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wholeframe.errors import WrongCall
+from wholeframe.errors import UsageError
 
 LIKENESS_COST = 120  # points of score for each unit of likeness above ORDINARY_LIKENESS
 ORDINARY_LIKENESS = 0.7
@@ -33,7 +33,7 @@ def parse_amount(text: str, total: int) -> int:
     found = re.fullmatch(r"\s*(\d{1,9})\s*|\s*(\d{1,3}(?:[.,]\d+)?)\s*%\s*", text)
     number = float((found[1] or found[2]).replace(",", ".")) if found else 0
     if not found or number <= 0 or (found[2] and number > 100):
-        raise WrongCall(f"“{text}” is neither a count, such as 200, nor a share, such as 10%.")
+        raise UsageError(f"“{text}” is neither a count, such as 200, nor a share, such as 10%.")
     return int(number) if found[1] else math.ceil(round(total * number / 100, 6))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from wholeframe.errors import WholeframeError
 from wholeframe.files import replace_with
 from wholeframe.nets.presets import PRESETS, TRUNKS
-from wholeframe.signals import Verdict
+from wholeframe.signals import Prediction
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -22,7 +22,7 @@ CARD_FILE, WEIGHTS_FILE = "model.json", "weights.safetensors"
 
 
 @dataclass(frozen=True)
-class Card:
+class ModelCard:
     id: str
     name: str
     preset: str
@@ -42,7 +42,7 @@ class Card:
         replace_with(folder / CARD_FILE, json.dumps(asdict(self), indent=1).encode())
 
     @classmethod
-    def load(cls, folder: Path) -> "Card":
+    def load(cls, folder: Path) -> "ModelCard":
         try:
             values = json.loads((folder / CARD_FILE).read_bytes())
             if values["format"] > FORMAT:
@@ -58,22 +58,22 @@ class Card:
         return card
 
 
-SHIPPED = Card("default", "default", "default")
+SHIPPED = ModelCard("default", "default", "default")
 
 
-class Evidence(NamedTuple):
+class Features(NamedTuple):
     """What the shipped model made of some photos, for a trained one to build on."""
 
-    verdicts: list[Verdict]
+    predictions: list[Prediction]
     summaries: np.ndarray
     outputs: "list[TrunkOutput] | None" = None
     images: "list[Image.Image] | None" = None
 
 
 class Model(Protocol):
-    def revise(self, evidence: Evidence) -> list[Verdict]: ...
+    def predict(self, features: Features) -> list[Prediction]: ...
 
 
 class ShippedModel:
-    def revise(self, evidence: Evidence) -> list[Verdict]:
-        return evidence.verdicts
+    def predict(self, features: Features) -> list[Prediction]:
+        return features.predictions

@@ -9,14 +9,14 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from wholeframe.errors import WholeframeError
-from wholeframe.inference.cards import Card, Model
+from wholeframe.inference.cards import Model, ModelCard
 from wholeframe.inference.taste import Taste
 
 if TYPE_CHECKING:
     from wholeframe.inference.backends import Backend
 
 
-def load_model(card: Card, weights: Path, backend: "Callable[[], Backend]", use_gpu: bool) -> Model:
+def load_model(card: ModelCard, weights: Path, backend: "Callable[[], Backend]", use_gpu: bool) -> Model:
     try:
         if card.preset == "taste":
             return Taste.load(weights)

@@ -1,4 +1,4 @@
-"""Any preset with sub-networks of its own, over either trunk, from pixels to a verdict."""
+"""Any preset with sub-networks of its own, over either trunk, from pixels to a prediction."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from wholeframe.inference.backends import Backend
-from wholeframe.inference.cards import Card, Evidence
+from wholeframe.inference.cards import Features, ModelCard
 from wholeframe.inference.downloads import VGG16, fetch
 from wholeframe.inference.framing import TEST_CROPS, framed, whole_frame
 from wholeframe.nets import vgg
@@ -21,7 +21,7 @@ from wholeframe.nets.presets import PRESETS
 from wholeframe.nets.reducer import MAP_CHANNELS, MapReducer
 from wholeframe.nets.siglip import TrunkOutput
 from wholeframe.progress import Progress
-from wholeframe.signals import SUMMARY_WIDTH, Verdict
+from wholeframe.signals import SUMMARY_WIDTH, Prediction
 from wholeframe.workers import core_count
 from wholeframe_resources import HEADS
 
@@ -46,7 +46,7 @@ def _pixels(image: Image.Image) -> Tensor:
 
 
 class Network(nn.Module):
-    def __init__(self, card: Card, backend: Callable[[], Backend], device: str) -> None:
+    def __init__(self, card: ModelCard, backend: Callable[[], Backend], device: str) -> None:
         """The weights come from start() or load()."""
         super().__init__()
         self.card = card
@@ -121,14 +121,14 @@ class Network(nn.Module):
         return torch.cat(parts).sigmoid().mean(0).logit(1e-6)
 
     @torch.no_grad()
-    def verdict(self, inputs: Inputs, shipped: Verdict) -> Verdict:
+    def prediction(self, inputs: Inputs, shipped: Prediction) -> Prediction:
         logits = self.logits(inputs)
         merged = self.mna.merge(logits[None], torch.tensor([shipped.scenes], device=self.device))
         return shipped._replace(aesthetic=merged.item(), subnets=logits.sigmoid().tolist())
 
-    def revise(self, evidence: Evidence) -> list[Verdict]:
-        assert evidence.images is not None
-        inputs: Iterable[Inputs] = map(self.inputs, evidence.images)
-        if evidence.outputs and (self.card.trunk, self.preset.framing) == ("default", "whole"):
-            inputs = (self._from_default_trunk([output]) for output in evidence.outputs)
-        return [self.verdict(*pair) for pair in zip(inputs, evidence.verdicts, strict=True)]
+    def predict(self, features: Features) -> list[Prediction]:
+        assert features.images is not None
+        inputs: Iterable[Inputs] = map(self.inputs, features.images)
+        if features.outputs and (self.card.trunk, self.preset.framing) == ("default", "whole"):
+            inputs = (self._from_default_trunk([output]) for output in features.outputs)
+        return [self.prediction(*pair) for pair in zip(inputs, features.predictions, strict=True)]

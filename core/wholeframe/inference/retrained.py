@@ -6,16 +6,16 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from wholeframe.inference.cards import Evidence
+from wholeframe.inference.cards import Features
 from wholeframe.nets.heads import Heads, save_weights
-from wholeframe.signals import Verdict
+from wholeframe.signals import Prediction
 from wholeframe_resources import HEADS
 
 
-def stored_tensors(evidence: Evidence) -> tuple[Tensor, Tensor]:
+def stored_tensors(features: Features) -> tuple[Tensor, Tensor]:
     """The sub-networks' logits and the scene probabilities."""
-    subnets = torch.tensor([verdict.subnets for verdict in evidence.verdicts])
-    return subnets.logit(1e-6), torch.tensor([verdict.scenes for verdict in evidence.verdicts])
+    subnets = torch.tensor([prediction.subnets for prediction in features.predictions])
+    return subnets.logit(1e-6), torch.tensor([prediction.scenes for prediction in features.predictions])
 
 
 class RetrainedHead:
@@ -31,12 +31,12 @@ class RetrainedHead:
         save_weights(self.head, path)
 
     @torch.no_grad()
-    def revise(self, evidence: Evidence) -> list[Verdict]:
-        logits, scenes = stored_tensors(evidence)
+    def predict(self, features: Features) -> list[Prediction]:
+        logits, scenes = stored_tensors(features)
         if self._of_scenes:
-            scenes = self._heads.scene.probabilities(torch.tensor(evidence.summaries).float())
+            scenes = self._heads.scene.probabilities(torch.tensor(features.summaries).float())
         merged = self._heads.aesthetic.merge(logits, scenes).tolist()
         return [
-            verdict._replace(aesthetic=aesthetic, scenes=scene)
-            for verdict, aesthetic, scene in zip(evidence.verdicts, merged, scenes.tolist(), strict=True)
+            prediction._replace(aesthetic=aesthetic, scenes=scene)
+            for prediction, aesthetic, scene in zip(features.predictions, merged, scenes.tolist(), strict=True)
         ]

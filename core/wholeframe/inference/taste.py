@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from wholeframe.inference.cards import Evidence
-from wholeframe.signals import SUMMARY_WIDTH, Verdict, logit
+from wholeframe.inference.cards import Features
+from wholeframe.signals import SUMMARY_WIDTH, Prediction, logit
 
 
-def taste_features(evidence: Evidence) -> np.ndarray:
-    shipped = [(logit(verdict.aesthetic), logit(verdict.quality)) for verdict in evidence.verdicts]
-    return np.hstack([np.array(shipped, np.float32), evidence.summaries])
+def taste_features(features: Features) -> np.ndarray:
+    shipped = [(logit(prediction.aesthetic), logit(prediction.quality)) for prediction in features.predictions]
+    return np.hstack([np.array(shipped, np.float32), features.summaries])
 
 
 class Taste(NamedTuple):
@@ -31,10 +31,12 @@ class Taste(NamedTuple):
     def save(self, path: Path) -> None:
         save_file({name: np.asarray(part, np.float32) for name, part in self._asdict().items()}, path)
 
-    def revise(self, evidence: Evidence) -> list[Verdict]:
-        logits = (taste_features(evidence) - self.centre).astype(float) @ self.weights + self.bias
+    def predict(self, features: Features) -> list[Prediction]:
+        logits = (taste_features(features) - self.centre).astype(float) @ self.weights + self.bias
         strictness = float(self.strictness.clip(0, 1)[0])
         return [
-            verdict._replace(aesthetic=probability, strictness=strictness)
-            for verdict, probability in zip(evidence.verdicts, (0.5 + np.tanh(logits / 2) / 2).tolist(), strict=True)
+            prediction._replace(aesthetic=probability, strictness=strictness)
+            for prediction, probability in zip(
+                features.predictions, (0.5 + np.tanh(logits / 2) / 2).tolist(), strict=True
+            )
         ]

@@ -1,4 +1,4 @@
-"""Studies one photo's framing: crop suggestions, and the comparison with its transformed versions."""
+"""Analyses one photo's framing: crop suggestions, and the comparison with its transformed versions."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
@@ -7,22 +7,22 @@ import numpy as np
 from PIL import Image
 
 from wholeframe.analysis.crops import comparison, suggestions
-from wholeframe.analysis.crops.suggestions import Advice, Crop
+from wholeframe.analysis.crops.suggestions import Crop, CropSuggestions
 from wholeframe.analysis.crops.windows import parse_shape
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import ModelUnavailable, WholeframeError
 from wholeframe.geometry import Box
-from wholeframe.inference.cards import Card, Evidence
+from wholeframe.inference.cards import Features, ModelCard
 from wholeframe.jobs import remote
 from wholeframe.library.library import Library
 from wholeframe.nets.presets import PRESETS
 from wholeframe.photos.pixels import cut
 from wholeframe.progress import Progress
-from wholeframe.signals import Verdict
+from wholeframe.signals import Prediction
 from wholeframe.workers import Urgency
 
 
-def fixed_input_models(library: Library) -> list[Card]:
+def fixed_input_models(library: Library) -> list[ModelCard]:
     return [card for card in library.models.all() if card.needs_pixels and PRESETS[card.preset].framing != "whole"]
 
 
@@ -30,78 +30,82 @@ def _decode(library: Library, photo: Photo) -> Future[Image.Image]:
     return library.decoders.submit(remote.working_copy, photo.files, urgency=Urgency.LOOKING)
 
 
-class Study:
+class CropAnalysis:
     def __init__(
         self, library: Library, photo: Photo, progress: Progress, decoding: Future[Image.Image] | None = None
     ) -> None:
         decoding = decoding or _decode(library, photo)
         self.photo, self._library = photo, library
-        self._judge = library.judge(progress)
+        self._scorer = library.scorer(progress)
         self.image = decoding.result()
         self.aspect = (photo.width or self.image.width) / (photo.height or self.image.height)
-        self._evidence = self._judge.look_at([self.image])
-        assert self._evidence.outputs is not None
-        self._score = self._judge.heads.crop.scorer(self._judge.feature_map(self._evidence.outputs[0]), self.aspect)
+        self._features = self._scorer.look_at([self.image])
+        assert self._features.outputs is not None
+        self._score = self._scorer.heads.crop.scorer(self._scorer.feature_map(self._features.outputs[0]), self.aspect)
 
     def score(self, box: Box) -> float:
         """Quick enough to follow a drag."""
         return float(self._score(np.array([box]))[0])
 
-    def suggest(self, shape: str = "free") -> Advice:
+    def suggest(self, shape: str = "free") -> CropSuggestions:
         return suggestions.suggest(self._score, self.aspect, parse_shape(shape, self.aspect), self.photo.faces)
 
-    def _aesthetics(self, evidence: Evidence) -> list[float]:
-        return [verdict.aesthetic for verdict in self._library.model(self._library.card).revise(evidence)]
+    def _aesthetics(self, features: Features) -> list[float]:
+        return [prediction.aesthetic for prediction in self._library.model(self._library.card).predict(features)]
 
     def judged(self, found: Sequence[Crop]) -> list[Crop]:
         """With each one's P(high) from its own pixels, by the active model."""
-        values = self._aesthetics(self._judge.look_at([cut(self.image, crop.box) for crop in found]))
+        values = self._aesthetics(self._scorer.look_at([cut(self.image, crop.box) for crop in found]))
         return [crop._replace(aesthetic=value) for crop, value in zip(found, values, strict=True)]
 
-    def confirm(self, advice: Advice) -> Advice:
-        whole = advice.whole._replace(aesthetic=self._aesthetics(self._evidence)[0])
+    def confirm(self, advice: CropSuggestions) -> CropSuggestions:
+        whole = advice.whole._replace(aesthetic=self._aesthetics(self._features)[0])
         return advice._replace(whole=whole, crops=self.judged(advice.crops))
 
-    def search(self, shape: str, progress: Progress) -> Advice:
+    def search(self, shape: str, progress: Progress) -> CropSuggestions:
         target = parse_shape(shape, self.aspect)
         return suggestions.search_exhaustively(
-            self.image, lambda images: self._aesthetics(self._judge.look_at(images)), target, self.photo.faces, progress
+            self.image,
+            lambda images: self._aesthetics(self._scorer.look_at(images)),
+            target,
+            self.photo.faces,
+            progress,
         )
 
     def compare(self, progress: Progress, with_baselines: bool) -> list[comparison.Version]:
         copies = comparison.transformed(self.image, self.photo.crop)
-        of_copies = self._judge.look_at(list(copies.values()))
+        of_copies = self._scorer.look_at(list(copies.values()))
 
-        def verdicts_by(card: Card) -> list[Verdict]:
+        def predictions_by(card: ModelCard) -> list[Prediction]:
             model = self._library.model(card)
-            return model.revise(self._evidence) + model.revise(of_copies)
+            return model.predict(self._features) + model.predict(of_copies)
 
-        verdicts, baselines = verdicts_by(self._library.card), {}
+        predictions, baselines = predictions_by(self._library.card), {}
         for card in fixed_input_models(self._library) if with_baselines else ():
             progress.step(f"Scoring with “{card.name}”")
-            baselines[card.name] = verdicts_by(card)
+            baselines[card.name] = predictions_by(card)
         return [
             comparison.Version(
                 name,
                 image,
-                verdicts[index],
-                verdicts[index].aesthetic - verdicts[0].aesthetic,
+                predictions[index],
+                predictions[index].aesthetic - predictions[0].aesthetic,
                 {model: judged[index].aesthetic for model, judged in baselines.items()},
             )
             for index, (name, image) in enumerate({comparison.ORIGINAL: self.image, **copies}.items())
         ]
 
 
-def studies(
+def analyses(
     library: Library, photos: Sequence[Photo], text: str, progress: Progress
-) -> Iterator[tuple[Photo, Study | str]]:
-    """Each photo with its study, or with why it has none. The next is decoded meanwhile."""
+) -> Iterator[tuple[Photo, CropAnalysis | str]]:
+    """Each photo with its analysis, or with why it has none. The next is decoded meanwhile."""
     decodes = (None if photo.problem else _decode(library, photo) for photo in photos)
     upcoming = next(decodes, None)
     for photo in progress.over(text, photos):
         decoding, upcoming = upcoming, next(decodes, None)
         try:
-            found = photo.problem or Study(library, photo, progress, decoding)
+            found = photo.problem or CropAnalysis(library, photo, progress, decoding)
         except ModelUnavailable:
             raise
         except (WholeframeError, OSError) as error:
@@ -114,11 +118,13 @@ def suggest_for_all(
 ) -> int:
     """Store a suggestion, which is no human mark, for each photo that a crop improves. Returns how many."""
     count = 0
-    for photo, study in studies(library, [photo for photo in photos if photo.readable], "Suggesting crops", progress):
-        if isinstance(study, str):
-            progress.notice(f"{photo.name}: {study}")
+    for photo, analysis in analyses(
+        library, [photo for photo in photos if photo.readable], "Suggesting crops", progress
+    ):
+        if isinstance(analysis, str):
+            progress.notice(f"{photo.name}: {analysis}")
             continue
-        advice = study.confirm(study.suggest(shape))
+        advice = analysis.confirm(analysis.suggest(shape))
         found = advice.improving if shape in ("free", "original") else advice.crops  # a set shape must be cut
         library.catalog.store_suggested_crop(photo.id, found[0].box if found else None)
         count += bool(found)

@@ -17,7 +17,7 @@ from wholeframe.jobs.contact_sheet import contact_sheet
 from wholeframe.jobs.export_names import FreeNames
 from wholeframe.library.library import Library
 from wholeframe.library.reports import SCORE_FIELDS, csv_text, score_line
-from wholeframe.library.sheet import Sheet
+from wholeframe.library.table import PhotoTable
 from wholeframe.photos.editors import EDITORS, write_marks
 from wholeframe.photos.finding import Finder, stamp
 from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind
@@ -156,7 +156,9 @@ def _source_fault(photo: Photo) -> str | None:
     return None
 
 
-def export(library: Library, sheet: Sheet, rows: Sequence[int], options: ExportOptions, progress: Progress) -> Exported:
+def export(
+    library: Library, table: PhotoTable, rows: Sequence[int], options: ExportOptions, progress: Progress
+) -> Exported:
     """`rows` are in order of rank. Running it again finishes an export that was cut off."""
     result, digits = Exported(), max(3, len(str(len(rows))))
     try:
@@ -164,7 +166,7 @@ def export(library: Library, sheet: Sheet, rows: Sequence[int], options: ExportO
         sweep_drafts(options.folder)
         job = _Export(library, options)
         for rank, row in enumerate(progress.over("Exporting", rows), 1):
-            photo = sheet.photos[row]
+            photo = table.photos[row]
             try:
                 result.names[row], wrote = job.photo(photo, f"{rank:0{digits}}_" if options.rank_prefix else "")
                 result.already_there += not wrote
@@ -175,11 +177,11 @@ def export(library: Library, sheet: Sheet, rows: Sequence[int], options: ExportO
                     raise
                 result.failed[photo.path] = fault
         if options.csv and result.names:
-            lines = [score_line(sheet, row) | {"file": name} for row, name in result.names.items()]
+            lines = [score_line(table, row) | {"file": name} for row, name in result.names.items()]
             text = csv_text(["file", *SCORE_FIELDS], lines)
             write_new(options.folder / "wholeframe.csv", text.encode("utf-8-sig", "replace"))
         if options.contact_sheet and result.names:
-            page = contact_sheet(library, [(name, sheet.photos[row]) for row, name in result.names.items()], progress)
+            page = contact_sheet(library, [(name, table.photos[row]) for row, name in result.names.items()], progress)
             write_new(options.folder / "wholeframe.html", page.encode(errors="replace"))
     except OSError as error:
         state = "Nothing was exported."

@@ -8,12 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from wholeframe.catalog.records import Photo
-from wholeframe.errors import WrongCall
-from wholeframe.inference.cards import SHIPPED, Card
+from wholeframe.errors import UsageError
+from wholeframe.inference.cards import SHIPPED, ModelCard
 from wholeframe.jobs.importing import import_paths
-from wholeframe.jobs.scoring import Scoring, stored_evidence
+from wholeframe.jobs.scoring import Scoring, stored_features
 from wholeframe.library.library import Library
-from wholeframe.library.sheet import Sheet
+from wholeframe.library.table import PhotoTable
 from wholeframe.nets.presets import PRESETS
 from wholeframe.photos.finding import canonical
 from wholeframe.progress import Progress
@@ -25,7 +25,7 @@ from wholeframe.wording import counted
 
 
 @dataclass
-class Gathered:
+class LabelledPhotos:
     data: Dataset
     photos: list[Photo]
     left_out: dict[str, str]  # why, by file
@@ -103,7 +103,7 @@ def _usable(library: Library, ids: list[int], request: Request, left_out: dict[s
     return photos
 
 
-def _rival(library: Library, held_back: list[Photo], testing: Card | None) -> tuple[Card, str]:
+def _rival(library: Library, held_back: list[Photo], testing: ModelCard | None) -> tuple[ModelCard, str]:
     """The model to measure on these photos, and a caveat if it, or the active one, has learnt from them."""
     card = testing or library.card
     learnt = library.models.learnt_from(card)
@@ -114,11 +114,11 @@ def _rival(library: Library, held_back: list[Photo], testing: Card | None) -> tu
     return SHIPPED, f"“{card.name}” has learnt from {seen:,} of them, so the comparison is with the default model."
 
 
-def gather(library: Library, request: Request, progress: Progress, testing: Card | None = None) -> Gathered:
+def gather(library: Library, request: Request, progress: Progress, testing: ModelCard | None = None) -> LabelledPhotos:
     """With `testing`, the photos are for evaluating that model, and nothing will be trained."""
     if request.source not in suitable_sources(request.preset):
         kinds = " or ".join(suitable_sources(request.preset))
-        raise WrongCall(f"“{PRESETS[request.preset].title}” learns from {kinds}, not from {request.source}.")
+        raise UsageError(f"“{PRESETS[request.preset].title}” learns from {kinds}, not from {request.source}.")
     choices = library.catalog.choices() if request.source == "choices" else []
     left_out: dict[str, str]
     if request.source == "choices":
@@ -139,27 +139,29 @@ def gather(library: Library, request: Request, progress: Progress, testing: Card
             check_enough(np.arange(len(pairs)), "choices")
         else:
             check_enough(values, fewest=2 if testing else FEWEST_LABELS)
-    except WrongCall as error:
+    except UsageError as error:
         if not left_out:
             raise
         path, reason = next(iter(left_out.items()))
-        raise WrongCall(f"{error} {counted(len(left_out), 'was', 'were')} left out, such as {path}: {reason}") from None
+        raise UsageError(
+            f"{error} {counted(len(left_out), 'was', 'were')} left out, such as {path}: {reason}"
+        ) from None
 
-    shipped = stored_evidence(library, photos)
-    sheet = Sheet(photos, shipped.summaries[:, :EMBEDDING_WIDTH])
-    groups = sheet["burst"][sheet["original"]]
+    shipped = stored_features(library, photos)
+    table = PhotoTable(photos, shipped.summaries[:, :EMBEDDING_WIDTH])
+    groups = table["burst"][table["original"]]
     reserved = np.array([any(label.test for label in labelled[photo_id]) for photo_id in ids])
     high, ambiguous, held_back = divide(request, values, pairs, groups, reserved, testing is not None)
 
-    current = shipped.verdicts[:]
+    current = shipped.predictions[:]
     tested = np.flatnonzero(held_back).tolist()
     rival, caveat = _rival(library, [photos[row] for row in tested], testing)
     Scoring(library, progress, rival).run([ids[row] for row in tested])
     for row, photo in zip(tested, library.photos([ids[row] for row in tested], rival), strict=True):
-        current[row] = photo.verdict if photo.score is not None else current[row]
+        current[row] = photo.prediction if photo.score is not None else current[row]
     aspects = np.array([(photo.width or 1) / (photo.height or 1) for photo in photos])
     files = [photo.files for photo in photos]
     data = Dataset(
         files, aspects, values, high, groups, reserved, ambiguous, held_back, shipped, current, rival.name, pairs
     )
-    return Gathered(data, photos, left_out, caveat)
+    return LabelledPhotos(data, photos, left_out, caveat)

@@ -13,12 +13,12 @@ from wholeframe.catalog.database import batches
 from wholeframe.catalog.records import Photo, State
 from wholeframe.culling.score import overall_score
 from wholeframe.errors import Cancelled, ModelUnavailable, UnreadablePhoto, WholeframeError
-from wholeframe.inference.cards import SHIPPED, Card, Evidence
+from wholeframe.inference.cards import SHIPPED, Features, ModelCard
 from wholeframe.inference.downloads import face_models, fetch_face_models
 from wholeframe.jobs import remote
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress
-from wholeframe.signals import Detail, Verdict
+from wholeframe.signals import Detail, Prediction
 from wholeframe.workers import WorkerFault
 
 if TYPE_CHECKING:
@@ -44,9 +44,9 @@ def _failure(photo: Photo, error: BaseException) -> dict[str, Any]:
     return {"error": text, "family_stamp": 0}  # perhaps not the file's fault, so the next scan tries again
 
 
-def stored_evidence(library: Library, photos: Sequence[Photo]) -> Evidence:
+def stored_features(library: Library, photos: Sequence[Photo]) -> Features:
     """`photos` must have been read with the shipped model's scores."""
-    return Evidence([photo.verdict for photo in photos], library.catalog.summaries([photo.id for photo in photos]))
+    return Features([photo.prediction for photo in photos], library.catalog.summaries([photo.id for photo in photos]))
 
 
 class Scoring:
@@ -54,7 +54,7 @@ class Scoring:
         self,
         library: Library,
         progress: Progress,
-        card: Card | None = None,
+        card: ModelCard | None = None,
         on_done: Callable[[list[int]], None] = lambda ids: None,
         wanted_first: Callable[[], Iterable[int]] = tuple,
     ) -> None:
@@ -86,12 +86,12 @@ class Scoring:
         return len(from_pixels) + len(from_catalog)
 
     def _store_scores(
-        self, connection: Connection, card: Card, details: dict[int, Detail], verdicts: list[Verdict]
+        self, connection: Connection, card: ModelCard, details: dict[int, Detail], predictions: list[Prediction]
     ) -> None:
-        """`details` is by photo id, in the order of `verdicts`."""
+        """`details` is by photo id, in the order of `predictions`."""
         rows = [
-            (photo_id, overall_score(verdict, detail), verdict)
-            for (photo_id, detail), verdict in zip(details.items(), verdicts, strict=True)
+            (photo_id, overall_score(prediction, detail), prediction)
+            for (photo_id, detail), prediction in zip(details.items(), predictions, strict=True)
         ]
         self._library.catalog.store_scores(connection, card.id, rows)
 
@@ -99,9 +99,9 @@ class Scoring:
         """From the catalog alone, where an analysis is always stored with the shipped model's score."""
         self._progress.step(f"Ranking with “{self._card.name}”")
         photos = self._library.photos(ids, SHIPPED)
-        verdicts = self._library.model(self._card).revise(stored_evidence(self._library, photos))
+        predictions = self._library.model(self._card).predict(stored_features(self._library, photos))
         with self._library.database.write(precious=False) as connection:
-            self._store_scores(connection, self._card, {photo.id: photo.detail for photo in photos}, verdicts)
+            self._store_scores(connection, self._card, {photo.id: photo.detail for photo in photos}, predictions)
         self._on_done(list(ids))
 
     def _face_models(self) -> Path | None:
@@ -125,7 +125,7 @@ class Scoring:
                     arguments = photo.files, thumbnails.path(photo), faces, self._card.needs_pixels
                     decoding[library.decoders.submit(remote.inspect, *arguments)] = photo
                 if len(photos) > 1 or library.device_name:  # load it while the first photos decode
-                    batch_size = library.judge(self._progress).backend.batch_size
+                    batch_size = library.scorer(self._progress).backend.batch_size
                 self._progress.step("Scoring", done, len(photos))
                 wait(decoding, 0.2, FIRST_COMPLETED)
                 ready = [future for future in decoding if future.done()][:batch_size]
@@ -147,21 +147,21 @@ class Scoring:
         if failures:
             self._library.catalog.update(failures, precious=False)
         if read:
-            self._judge_and_store(read)
+            self._predict_and_store(read)
         if ready:
             self._on_done([photo.id for photo, _ in ready])
 
-    def _judge_and_store(self, read: list[tuple[Photo, "Inspection"]]) -> None:
+    def _predict_and_store(self, read: list[tuple[Photo, "Inspection"]]) -> None:
         library = self._library
         images = [found.working_copy for _, found in read if found.working_copy]
-        evidence = library.judge(self._progress).read([found.frame for _, found in read], images)
-        verdicts = library.model(self._card).revise(evidence)
+        features = library.scorer(self._progress).read([found.frame for _, found in read], images)
+        predictions = library.model(self._card).predict(features)
         details = {photo.id: found.detail for photo, found in read}
         with library.database.write(precious=False) as connection:
-            for (photo, found), summary in zip(read, evidence.summaries, strict=True):
+            for (photo, found), summary in zip(read, features.summaries, strict=True):
                 width, height = found.size
                 update_photos(connection, {photo.id: {"width": width, "height": height, "warning": found.warning}})
                 library.catalog.store_analysis(connection, photo, summary, found.detail, found.faces)
-            self._store_scores(connection, SHIPPED, details, evidence.verdicts)
+            self._store_scores(connection, SHIPPED, details, features.predictions)
             if self._card != SHIPPED:
-                self._store_scores(connection, self._card, details, verdicts)
+                self._store_scores(connection, self._card, details, predictions)

@@ -12,9 +12,9 @@ import numpy as np
 
 from wholeframe.errors import WholeframeError
 from wholeframe.files import replace_with
-from wholeframe.inference.cards import Card
+from wholeframe.inference.cards import ModelCard
 from wholeframe.jobs import remote
-from wholeframe.jobs.labelling import Gathered
+from wholeframe.jobs.labelling import LabelledPhotos
 from wholeframe.library.library import Library
 from wholeframe.library.models import LEARNT_FILE
 from wholeframe.nets.presets import EXPERIMENT, PRESETS
@@ -29,11 +29,11 @@ from wholeframe.workers import WorkerCrashed, run_in_child
 _REQUEST_FILE = "request.json"
 
 
-def cost(library: Library, request: Request, gathered: Gathered) -> Estimate:
+def cost(library: Library, request: Request, gathered: LabelledPhotos) -> Estimate:
     return estimate(request, len(gathered.photos), library.home, library.settings.use_gpu)
 
 
-def _folder(library: Library, request: Request, gathered: Gathered, kind: str) -> Path:
+def _folder(library: Library, request: Request, gathered: LabelledPhotos, kind: str) -> Path:
     """The same request on the same labels finds its checkpoints again."""
     labels = [(photo.path, photo.stamp) for photo in gathered.photos], gathered.data.values.tolist()
     key = hashlib.sha256(repr((request, labels, gathered.data.held_back.tolist())).encode()).hexdigest()[:12]
@@ -44,7 +44,7 @@ def _folder(library: Library, request: Request, gathered: Gathered, kind: str) -
 
 
 def _run(
-    library: Library, job: remote.Remote, request: Request, gathered: Gathered, folder: Path, progress: Progress
+    library: Library, job: remote.Remote, request: Request, gathered: LabelledPhotos, folder: Path, progress: Progress
 ) -> Any:
     arguments = request, gathered.data, folder, library.settings.use_gpu
     if under_torchrun():  # which has made the processes already
@@ -58,7 +58,7 @@ def _run(
         ) from error
 
 
-def train(library: Library, request: Request, gathered: Gathered, progress: Progress) -> tuple[Card, Path]:
+def train(library: Library, request: Request, gathered: LabelledPhotos, progress: Progress) -> tuple[ModelCard, Path]:
     """The model stays in its run's folder until keep() names it."""
     if refusal := cost(library, request, gathered).refusal:
         raise WholeframeError(refusal)
@@ -68,7 +68,7 @@ def train(library: Library, request: Request, gathered: Gathered, progress: Prog
     return _run(library, remote.run_training, request, gathered, folder, progress), folder
 
 
-def keep(library: Library, folder: Path, name: str) -> Card:
+def keep(library: Library, folder: Path, name: str) -> ModelCard:
     card = library.add_model(folder, name, move=True)
     discard(folder)
     return card
@@ -84,12 +84,12 @@ def unfinished(library: Library) -> list[tuple[Request, Path]]:
     return [(Request(**json.loads(file.read_bytes())), file.parent) for file in files]
 
 
-def evaluate(request: Request, gathered: Gathered) -> Metrics:
+def evaluate(request: Request, gathered: LabelledPhotos) -> Metrics:
     rows = np.flatnonzero(gathered.data.held_back)
     return measure(request, gathered.data, rows, [gathered.data.current[row] for row in rows])
 
 
-def experiment(library: Library, request: Request, gathered: Gathered, progress: Progress) -> list[Metrics]:
+def experiment(library: Library, request: Request, gathered: LabelledPhotos, progress: Progress) -> list[Metrics]:
     for preset in EXPERIMENT:
         needs = cost(library, replace(request, preset=preset), gathered)
         if needs.refusal:

@@ -1,4 +1,4 @@
-"""Sorting, filtering and stacking: from a sheet to the rows on show."""
+"""Sorting, filtering and stacking: from a table to the rows on show."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wholeframe.culling.ranking import rank_within
-from wholeframe.library.sheet import FLAG_CODES, LABEL_CODES, Sheet
+from wholeframe.library.table import FLAG_CODES, LABEL_CODES, PhotoTable
 from wholeframe.photos.marks import LABELS
 from wholeframe.signals import EYES_CLOSED_FROM, SCENES, SOFT_BELOW
 
-Test = Callable[[Sheet], np.ndarray]
+Test = Callable[[PhotoTable], np.ndarray]
 # By the name in a score line: the title, the column, and whether high comes first.
 SORTS = {
     "score": ("Score", "score", True),
@@ -31,14 +31,14 @@ SORTS = {
 
 
 def _equal(column: str, value: float) -> Test:
-    return lambda sheet: sheet[column] == value
+    return lambda table: table[column] == value
 
 
 def _at_least(column: str, value: float) -> Test:
-    return lambda sheet: sheet[column] >= value
+    return lambda table: table[column] >= value
 
 
-def filters(sheet: Sheet) -> dict[str, dict[str, Test]]:
+def filters(table: PhotoTable) -> dict[str, dict[str, Test]]:
     """Groups of named tests. One may be chosen from each group."""
     return {
         "Flag": {
@@ -56,21 +56,21 @@ def filters(sheet: Sheet) -> dict[str, dict[str, Test]]:
         "People": {
             "With faces": _at_least("face_count", 1),
             "No faces": _equal("face_count", 0),
-            "Eyes open": lambda sheet: sheet["eyes_closed"] < EYES_CLOSED_FROM,
+            "Eyes open": lambda table: table["eyes_closed"] < EYES_CLOSED_FROM,
             "Eyes closed": _at_least("eyes_closed", EYES_CLOSED_FROM),
         },
         "Burst": {
             "Best of each burst": _equal("burst_rank", 1),
             "In a burst": _at_least("burst_size", 2),
             "Brackets": _equal("bracket", True),
-            "Duplicates": lambda sheet: sheet["original"] != np.arange(len(sheet)),
+            "Duplicates": lambda table: table["original"] != np.arange(len(table)),
         },
-        "Camera": {name or "Unknown camera": _equal("camera", n) for n, name in enumerate(sheet.grouping.cameras)},
-        "Chapter": {f"Chapter {n + 1}": _equal("chapter", n) for n in range(len(sheet["chapter_starts"]))},
+        "Camera": {name or "Unknown camera": _equal("camera", n) for n, name in enumerate(table.grouping.cameras)},
+        "Chapter": {f"Chapter {n + 1}": _equal("chapter", n) for n in range(len(table["chapter_starts"]))},
         "State": {
             "Cropped": _equal("cropped", True),
             "Not yet in XMP": _equal("unsynced", True),
-            "Not scored": lambda sheet: np.isnan(sheet["score"]),
+            "Not scored": lambda table: np.isnan(table["score"]),
             "Unreadable or offline": _equal("readable", False),
         },
     }
@@ -86,66 +86,66 @@ class View:
     only: list[int] | None = None  # ids, in the order to show them: search results or suggested picks
 
 
-def _chosen_tests(sheet: Sheet, chosen: dict[str, str]) -> dict[str, Test]:
-    groups = filters(sheet) if chosen else {}
+def _chosen_tests(table: PhotoTable, chosen: dict[str, str]) -> dict[str, Test]:
+    groups = filters(table) if chosen else {}
     return {group: groups[group][name] for group, name in chosen.items() if name in groups.get(group, {})}
 
 
-def still_offered(sheet: Sheet, chosen: dict[str, str]) -> dict[str, str]:
-    """Without a camera or a chapter that this sheet does not have."""
-    return {group: chosen[group] for group in _chosen_tests(sheet, chosen)}
+def still_offered(table: PhotoTable, chosen: dict[str, str]) -> dict[str, str]:
+    """Without a camera or a chapter that this table does not have."""
+    return {group: chosen[group] for group in _chosen_tests(table, chosen)}
 
 
-def passing(sheet: Sheet, chosen: dict[str, str]) -> np.ndarray:
-    mask = np.ones(len(sheet), bool)
-    for test in _chosen_tests(sheet, chosen).values():
-        mask &= test(sheet)
+def passing(table: PhotoTable, chosen: dict[str, str]) -> np.ndarray:
+    mask = np.ones(len(table), bool)
+    for test in _chosen_tests(table, chosen).values():
+        mask &= test(table)
     return mask
 
 
-def sorted_rows(sheet: Sheet, sort: str, reverse: bool = False) -> np.ndarray:
+def sorted_rows(table: PhotoTable, sort: str, reverse: bool = False) -> np.ndarray:
     """Unknown values come last either way. Ties go to the higher score, then the earlier frame."""
     _, column, high_first = SORTS[sort]
-    key = sheet[column] * (-1 if high_first != reverse else 1)
-    order = np.empty(len(sheet), int)
-    order[sheet["time_rank"]] = np.arange(len(sheet))
+    key = table[column] * (-1 if high_first != reverse else 1)
+    order = np.empty(len(table), int)
+    order[table["time_rank"]] = np.arange(len(table))
     if column not in ("score", "time_rank", "name_rank"):
-        order = order[np.argsort(-sheet["score"][order], kind="stable")]
+        order = order[np.argsort(-table["score"][order], kind="stable")]
     return order[np.argsort(key[order], kind="stable")]
 
 
-def in_order(sheet: Sheet, rows: Sequence[int], sort: str = "score") -> list[int]:
-    order = sorted_rows(sheet, sort)
+def in_order(table: PhotoTable, rows: Sequence[int], sort: str = "score") -> list[int]:
+    order = sorted_rows(table, sort)
     return order[np.isin(order, rows)].tolist()
 
 
-def ordered_rows(sheet: Sheet, view: View) -> np.ndarray:
-    return sorted_rows(sheet, view.sort, view.reverse)
+def ordered_rows(table: PhotoTable, view: View) -> np.ndarray:
+    return sorted_rows(table, view.sort, view.reverse)
 
 
-def matching_rows(sheet: Sheet, view: View, order: np.ndarray) -> np.ndarray:
+def matching_rows(table: PhotoTable, view: View, order: np.ndarray) -> np.ndarray:
     """Every photo that the view lets through, whether or not a stack hides it. `view.only` brings its own order."""
     if view.only is not None:
-        order = np.array([sheet.row_of[photo_id] for photo_id in view.only if photo_id in sheet.row_of], int)
-    return order[passing(sheet, view.chosen)[order]]
+        order = np.array([table.row_of[photo_id] for photo_id in view.only if photo_id in table.row_of], int)
+    return order[passing(table, view.chosen)[order]]
 
 
-def arrange(sheet: Sheet, view: View, order: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def arrange(table: PhotoTable, view: View, order: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows to show, and for each the size of the closed stack it tops, 0 in an open stack, else 1."""
-    rows = matching_rows(sheet, view, order)
+    rows = matching_rows(table, view, order)
     if not view.stacked or view.only is not None:
         return rows, np.ones(len(rows), int)
-    burst = sheet["burst"][rows]
+    burst = table["burst"][rows]
     # On top goes a photo that can be opened: the user's own favourite, before the model's.
-    marks = sheet["readable"][rows] * 100 + sheet["flag"][rows] * 10 + sheet["stars"][rows]
-    favour = marks * len(sheet) - sheet["burst_rank"][rows]
+    marks = table["readable"][rows] * 100 + table["flag"][rows] * 10 + table["stars"][rows]
+    favour = marks * len(table) - table["burst_rank"][rows]
     on_top = rank_within(burst, favour) == 1
     sizes = np.bincount(burst)[burst]
-    opened = [sheet.row_of[photo_id] for photo_id in view.opened if photo_id in sheet.row_of]
-    is_open = np.isin(burst, sheet["burst"][opened]) & (sizes > 1)
-    place = np.zeros(len(sheet), int)
+    opened = [table.row_of[photo_id] for photo_id in view.opened if photo_id in table.row_of]
+    is_open = np.isin(burst, table["burst"][opened]) & (sizes > 1)
+    place = np.zeros(len(table), int)
     place[burst[::-1]] = np.arange(len(rows))[::-1]  # a stack stands where its first photo would
     shown = np.flatnonzero(on_top | is_open)
-    within = np.where(is_open, sheet["time_rank" if view.sort in ("taken", "name") else "burst_rank"][rows], 0)
-    shown = shown[np.argsort(place[burst[shown]] * (len(sheet) + 1) + within[shown], kind="stable")]
+    within = np.where(is_open, table["time_rank" if view.sort in ("taken", "name") else "burst_rank"][rows], 0)
+    shown = shown[np.argsort(place[burst[shown]] * (len(table) + 1) + within[shown], kind="stable")]
     return rows[shown], np.where(is_open, 0, sizes)[shown]

@@ -1,24 +1,24 @@
 """Plain words for what the numbers say of a photo."""
 
 from wholeframe.catalog.records import Photo, clock_time
-from wholeframe.library.sheet import Sheet
+from wholeframe.library.table import PhotoTable
 from wholeframe.wording import shift_text
 
 
-def _neighbour(sheet: Sheet, row: int, other: int, frames: list[int]) -> str:
+def _neighbour(table: PhotoTable, row: int, other: int, frames: list[int]) -> str:
     step = frames.index(other) - frames.index(row)
-    return {-1: "the frame before", 1: "the next frame"}.get(step, sheet.photos[other].name)
+    return {-1: "the frame before", 1: "the next frame"}.get(step, table.photos[other].name)
 
 
-def _why_it_lost(sheet: Sheet, row: int) -> str:
-    frames = sheet.burst_rows(row)
-    best = min(frames, key=lambda frame: sheet["burst_rank"][frame])
-    photo = sheet.photos[row]
-    winner = sheet.photos[best]
-    name = _neighbour(sheet, row, best, frames)
+def _why_it_lost(table: PhotoTable, row: int) -> str:
+    frames = table.burst_rows(row)
+    best = min(frames, key=lambda frame: table["burst_rank"][frame])
+    photo = table.photos[row]
+    winner = table.photos[best]
+    name = _neighbour(table, row, best, frames)
 
     def lead(column: str) -> float:
-        return sheet[column][best] - sheet[column][row]
+        return table[column][best] - table[column][row]
 
     if photo.blinking and winner.eyes_closed is not None and not winner.blinking:
         return f"Eyes are open in {name}"
@@ -33,21 +33,21 @@ def _why_it_lost(sheet: Sheet, row: int) -> str:
     return f"Less appealing than {name}"
 
 
-def findings(sheet: Sheet, row: int) -> list[str]:
-    photo = sheet.photos[row]
+def findings(table: PhotoTable, row: int) -> list[str]:
+    photo = table.photos[row]
     if photo.error:
         return [photo.error]
     found = [photo.problem] if photo.problem else []
     found += [photo.warning] if photo.warning else []
     found += ["Eyes closed"] if photo.blinking else []
     found += ["Soft or shaken"] if photo.soft else []
-    if (original := sheet["original"][row]) != row:
-        found.append(f"Exact duplicate of {sheet.photos[original].name}")
-    size = sheet["burst_size"][row]
-    if sheet["bracket"][row]:
+    if (original := table["original"][row]) != row:
+        found.append(f"Exact duplicate of {table.photos[original].name}")
+    size = table["burst_size"][row]
+    if table["bracket"][row]:
         found.append(f"One of a bracket of {size}")
     elif size > 1 and photo.score is not None and original == row:
-        found.append(f"Best of a burst of {size}" if sheet["burst_rank"][row] == 1 else _why_it_lost(sheet, row))
+        found.append(f"Best of a burst of {size}" if table["burst_rank"][row] == 1 else _why_it_lost(table, row))
     return found
 
 

@@ -12,17 +12,17 @@ from wholeframe.catalog.catalog import Catalog
 from wholeframe.catalog.database import Database
 from wholeframe.catalog.records import Album, Photo
 from wholeframe.catalog.thumbnails import ThumbnailCache
-from wholeframe.inference.cards import SHIPPED, WEIGHTS_FILE, Card, Model, ShippedModel
+from wholeframe.inference.cards import SHIPPED, WEIGHTS_FILE, Model, ModelCard, ShippedModel
 from wholeframe.inference.loading import check_finite, load_model
-from wholeframe.library.models import ModelShelf
+from wholeframe.library.models import ModelStore
 from wholeframe.library.settings import change_settings, load_settings
-from wholeframe.library.sheet import Sheet
+from wholeframe.library.table import PhotoTable
 from wholeframe.progress import Progress
 from wholeframe.workers import Worker, WorkerPool, core_count
 from wholeframe_resources import HEADS
 
 if TYPE_CHECKING:
-    from wholeframe.inference.scorer import Judge
+    from wholeframe.inference.scorer import Scorer
 
 PIPELINE = 2  # raise it with any change to what is measured or to the score, so that photos are scored again
 
@@ -35,13 +35,13 @@ class Library:
         self.database = Database(self.home / "catalog.sqlite")
         self.catalog = Catalog(self.database, f"{PIPELINE}-{zlib.crc32(HEADS.read_bytes()):x}")
         self.albums = Albums(self.database)
-        self.models = ModelShelf(self.home / "models")
+        self.models = ModelStore(self.home / "models")
         self.card = self._card_of(self.settings.model)
         self.decoders = WorkerPool(min(core_count(), 16), background=True)
         self.text_worker = Worker()
-        self._judge: Judge | None = None
+        self._scorer: Scorer | None = None
         self._loaded: dict[str, Model] = {}
-        self._judge_lock, self._model_lock = threading.Lock(), threading.Lock()
+        self._scorer_lock, self._model_lock = threading.Lock(), threading.Lock()
 
     def __enter__(self) -> "Library":
         return self
@@ -54,47 +54,47 @@ class Library:
         self.text_worker.stop()
         self.database.close()
 
-    def _card_of(self, model_id: str) -> Card:
+    def _card_of(self, model_id: str) -> ModelCard:
         return next((card for card in self.models.all() if card.id == model_id), SHIPPED)
 
     def change_settings(self, **values: Any) -> None:
         if values.get("use_gpu", self.settings.use_gpu) != self.settings.use_gpu:
-            self._judge, self._loaded = None, {}
+            self._scorer, self._loaded = None, {}
         self.settings = change_settings(self.home / "settings.json", **values)
 
     @property
     def thumbnails(self) -> ThumbnailCache:
         return ThumbnailCache(Path(self.settings.cache_folder or self.home), self.settings.cache_megabytes * 10**6)
 
-    def photos(self, ids: Sequence[int], card: Card | None = None) -> list[Photo]:
+    def photos(self, ids: Sequence[int], card: ModelCard | None = None) -> list[Photo]:
         return self.catalog.photos(ids, (card or self.card).id)
 
-    def sheet(self, ids: Sequence[int], album: Album | None = None) -> Sheet:
+    def sheet(self, ids: Sequence[int], album: Album | None = None) -> PhotoTable:
         embeddings = self.catalog.summaries(ids, embedding_only=True)
-        return Sheet(self.photos(ids), embeddings, album.clock_shifts if album else None)
+        return PhotoTable(self.photos(ids), embeddings, album.clock_shifts if album else None)
 
     @property
     def device_name(self) -> str | None:
         """None until the model has been loaded."""
-        return self._judge.backend.name if self._judge else None
+        return self._scorer.backend.name if self._scorer else None
 
-    def judge(self, progress: Progress) -> "Judge":
-        while not self._judge_lock.acquire(timeout=0.1):  # another job may be downloading it
+    def scorer(self, progress: Progress) -> "Scorer":
+        while not self._scorer_lock.acquire(timeout=0.1):  # another job may be downloading it
             progress.check()
         try:
-            if self._judge is None:
+            if self._scorer is None:
                 progress.step("Loading the model")
-                from wholeframe.inference.scorer import Judge
+                from wholeframe.inference.scorer import Scorer
 
-                self._judge = Judge.open(self.settings.use_gpu, progress)
-            return self._judge
+                self._scorer = Scorer.open(self.settings.use_gpu, progress)
+            return self._scorer
         finally:
-            self._judge_lock.release()
+            self._scorer_lock.release()
 
-    def _load(self, card: Card, weights: Path) -> Model:
-        return load_model(card, weights, lambda: self.judge(Progress()).backend, self.settings.use_gpu)
+    def _load(self, card: ModelCard, weights: Path) -> Model:
+        return load_model(card, weights, lambda: self.scorer(Progress()).backend, self.settings.use_gpu)
 
-    def model(self, card: Card) -> Model:
+    def model(self, card: ModelCard) -> Model:
         if card == SHIPPED:
             return ShippedModel()
         with self._model_lock:
@@ -102,22 +102,22 @@ class Library:
                 self._loaded[card.id] = self._load(card, self.models.weights(card))
             return self._loaded[card.id]
 
-    def activate(self, card: Card) -> None:
+    def activate(self, card: ModelCard) -> None:
         self.change_settings(model=card.id)
         self.card = card
         self._loaded = {key: model for key, model in self._loaded.items() if key == card.id}
 
-    def import_model(self, folder: Path, name: str | None = None) -> Card:
-        self._load(Card.load(folder), folder / WEIGHTS_FILE)
+    def import_model(self, folder: Path, name: str | None = None) -> ModelCard:
+        self._load(ModelCard.load(folder), folder / WEIGHTS_FILE)
         check_finite(folder / WEIGHTS_FILE)
         return self.add_model(folder, name)
 
-    def add_model(self, folder: Path, name: str | None, move: bool = False) -> Card:
+    def add_model(self, folder: Path, name: str | None, move: bool = False) -> ModelCard:
         added = self.models.add(folder, name, move)
         self.card = self._card_of(self.card.id)  # the new one may have taken its name
         return added
 
-    def remove_model(self, card: Card) -> None:
+    def remove_model(self, card: ModelCard) -> None:
         self.models.remove(card)
         self.catalog.drop_scores(card.id)
         if card.id == self.card.id:

@@ -6,9 +6,9 @@ import uuid
 from dataclasses import replace
 from pathlib import Path
 
-from wholeframe.errors import WholeframeError, WrongCall
+from wholeframe.errors import UsageError, WholeframeError
 from wholeframe.files import flush
-from wholeframe.inference.cards import SHIPPED, WEIGHTS_FILE, Card
+from wholeframe.inference.cards import SHIPPED, WEIGHTS_FILE, ModelCard
 
 LEARNT_FILE = "learnt-from.txt"  # photos' fingerprints, which are never exported
 
@@ -16,42 +16,42 @@ LEARNT_FILE = "learnt-from.txt"  # photos' fingerprints, which are never exporte
 def check_name(name: str) -> str:
     name = name.strip()
     if not name or not name.isprintable() or name.casefold() == SHIPPED.name:
-        raise WrongCall(f"A model needs a name of printable characters other than “{SHIPPED.name}”.")
+        raise UsageError(f"A model needs a name of printable characters other than “{SHIPPED.name}”.")
     return name
 
 
-class ModelShelf:
+class ModelStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         folder.mkdir(exist_ok=True)
 
-    def weights(self, card: Card) -> Path:
+    def weights(self, card: ModelCard) -> Path:
         return self._folder / card.id / WEIGHTS_FILE
 
-    def learnt_from(self, card: Card) -> set[str]:
+    def learnt_from(self, card: ModelCard) -> set[str]:
         """The fingerprints of its training photos, if it was trained here."""
         record = self._folder / card.id / LEARNT_FILE
         return set(record.read_text().split()) if record.exists() else set()
 
-    def all(self) -> list[Card]:
+    def all(self) -> list[ModelCard]:
         cards = []
         for folder in self._folder.glob("[!.]*"):
             try:
-                cards.append(replace(Card.load(folder), id=folder.name))
+                cards.append(replace(ModelCard.load(folder), id=folder.name))
             except WholeframeError as error:
                 logging.getLogger(__name__).warning("%s", error)
         return [SHIPPED, *sorted(cards, key=lambda card: (card.created, card.name))]
 
-    def named(self, name: str) -> Card:
+    def named(self, name: str) -> ModelCard:
         cards = self.all()
         for card in cards:
             if card.name == name.strip():
                 return card
-        raise WrongCall(f"There is no model “{name}”. There are: {', '.join(card.name for card in cards)}.")
+        raise UsageError(f"There is no model “{name}”. There are: {', '.join(card.name for card in cards)}.")
 
-    def add(self, source: Path, name: str | None = None, move: bool = False) -> Card:
+    def add(self, source: Path, name: str | None = None, move: bool = False) -> ModelCard:
         """A model that had the name is kept under a numbered one."""
-        card = Card.load(source)
+        card = ModelCard.load(source)
         card = replace(card, id=uuid.uuid4().hex[:12], name=check_name(name or card.name))
         draft = self._folder / f".{card.id}"
         draft.mkdir()
@@ -70,16 +70,16 @@ class ModelShelf:
             shutil.rmtree(draft, ignore_errors=True)
         return card
 
-    def export(self, card: Card, target: Path) -> None:
+    def export(self, card: ModelCard, target: Path) -> None:
         if card == SHIPPED:
-            raise WrongCall("The default model comes with Wholeframe and need not be exported.")
+            raise UsageError("The default model comes with Wholeframe and need not be exported.")
         if target.exists() and (target.is_file() or any(target.iterdir())):
-            raise WrongCall(f"{target} is not empty. Give a new folder.")
+            raise UsageError(f"{target} is not empty. Give a new folder.")
         target.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(self.weights(card), target / WEIGHTS_FILE)
         card.save(target)  # last, so that a folder with a card is whole
 
-    def remove(self, card: Card) -> None:
+    def remove(self, card: ModelCard) -> None:
         if card == SHIPPED:
-            raise WrongCall("The default model cannot be removed.")
+            raise UsageError("The default model cannot be removed.")
         shutil.rmtree(self._folder / card.id)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from wholeframe.catalog.records import clock_time
-from wholeframe.library.sheet import Sheet
+from wholeframe.library.table import PhotoTable
 from wholeframe.signals import SCENES
 
 Line = dict[str, Any]
@@ -17,19 +17,19 @@ SCORE_FIELDS = (
 ).split()
 
 
-def score_line(sheet: Sheet, row: int) -> Line:
-    photo, original = sheet.photos[row], sheet["original"][row]
-    scored, verdict = photo.score is not None, photo.verdict
+def score_line(table: PhotoTable, row: int) -> Line:
+    photo, original = table.photos[row], table["original"][row]
+    scored, prediction = photo.score is not None, photo.prediction
     derived = {
         "taken": None if photo.taken is None else clock_time(photo.taken).isoformat(timespec="microseconds"),
-        "scenes": dict(zip(SCENES, verdict.scenes, strict=True)) if scored else None,
-        "subnets": verdict.subnets if scored else None,
+        "scenes": dict(zip(SCENES, prediction.scenes, strict=True)) if scored else None,
+        "subnets": prediction.subnets if scored else None,
         "faces": photo.face_count,
         "error": photo.problem,
-        "burst": int(sheet["burst"][row]) + 1 if scored else None,
-        "burst_rank": int(sheet["burst_rank"][row]) if scored else None,
-        "bracket": bool(sheet["bracket"][row]),
-        "duplicate_of": sheet.photos[original].path if original != row else None,
+        "burst": int(table["burst"][row]) + 1 if scored else None,
+        "burst_rank": int(table["burst_rank"][row]) if scored else None,
+        "bracket": bool(table["bracket"][row]),
+        "duplicate_of": table.photos[original].path if original != row else None,
     }
     return {name: derived[name] if name in derived else getattr(photo, name) for name in SCORE_FIELDS}
 

@@ -11,7 +11,7 @@ from wholeframe.nets.crop_head import CropHead
 from wholeframe.nets.mna import MnaCnn, SubNetwork, SummaryReader
 from wholeframe.nets.reducer import MAP_CHANNELS, MapReducer
 from wholeframe.nets.siglip import WIDTH
-from wholeframe.signals import POOL_SIZES, SCENES, SUMMARY_WIDTH, Verdict
+from wholeframe.signals import POOL_SIZES, SCENES, SUMMARY_WIDTH, Prediction
 
 
 def save_weights(module: nn.Module, path: Path) -> None:
@@ -46,9 +46,9 @@ class Heads(nn.Module):
         return heads.eval().requires_grad_(False)
 
     @torch.no_grad()
-    def judge(self, maps: Sequence[Tensor], summary: Tensor) -> list[Verdict]:
+    def predict(self, maps: Sequence[Tensor], summary: Tensor) -> list[Prediction]:
         logits = self.aesthetic(maps, summary)
         scenes = self.scene.probabilities(summary)
         quality = self.quality(self.aesthetic.standardised(summary)).sigmoid()
         columns = self.aesthetic.merge(logits, scenes), quality, logits.sigmoid(), scenes
-        return [Verdict(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+        return [Prediction(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]

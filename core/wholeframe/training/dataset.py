@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from wholeframe.errors import WrongCall
-from wholeframe.inference.cards import Card, Evidence
+from wholeframe.errors import UsageError
+from wholeframe.inference.cards import Features, ModelCard
 from wholeframe.nets.presets import PRESETS
-from wholeframe.signals import Verdict
+from wholeframe.signals import Prediction
 from wholeframe.training.labels import KEEPER
 
 FEWEST_LABELS = 8
@@ -33,8 +33,8 @@ class Request:
     seed: int = 0
 
     @property
-    def card(self) -> Card:
-        return Card("", "unnamed", self.preset, self.trunk, self.frozen)
+    def card(self) -> ModelCard:
+        return ModelCard("", "unnamed", self.preset, self.trunk, self.frozen)
 
     @property
     def epoch_count(self) -> int:
@@ -75,8 +75,8 @@ class Dataset:
     reserved: np.ndarray  # the source's own test photos, never trained on
     ambiguous: np.ndarray  # within δ of the middle: tested on, but not trained on
     held_back: np.ndarray
-    shipped: Evidence
-    current: list[Verdict]  # by the model to compare with
+    shipped: Features
+    current: list[Prediction]  # by the model to compare with
     current_name: str
     pairs: np.ndarray = field(default_factory=lambda: np.zeros((0, 2), int))  # winner, loser
 
@@ -93,15 +93,15 @@ class Dataset:
         part = split_by_group(self.groups[rows], self.high[rows], share, seed)
         return rows[~part], rows[part]
 
-    def evidence(self, rows: np.ndarray) -> Evidence:
-        return Evidence([self.shipped.verdicts[row] for row in rows], self.shipped.summaries[rows])
+    def features(self, rows: np.ndarray) -> Features:
+        return Features([self.shipped.predictions[row] for row in rows], self.shipped.summaries[rows])
 
 
 def check_enough(values: np.ndarray, what: str = "labelled photos", fewest: int = FEWEST_LABELS) -> None:
     if len(values) < fewest:
-        raise WrongCall(f"Too few {what}: {len(values)} can be used, and at least {fewest} are needed.")
+        raise UsageError(f"Too few {what}: {len(values)} can be used, and at least {fewest} are needed.")
     if len(np.unique(values)) < 2:
-        raise WrongCall(f"All the {what} are of one class. A model needs some of at least two to tell apart.")
+        raise UsageError(f"All the {what} are of one class. A model needs some of at least two to tell apart.")
 
 
 def splits_at_keepers(request: Request, values: np.ndarray) -> bool:

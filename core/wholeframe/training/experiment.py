@@ -16,7 +16,7 @@ from wholeframe.progress import Progress
 from wholeframe.training import fitting
 from wholeframe.training.dataset import Dataset, Request
 from wholeframe.training.metrics import Metrics, classification
-from wholeframe.training.networks import judge_rows
+from wholeframe.training.networks import predict_rows
 from wholeframe.training.processes import is_main_process
 
 COMPOSITION_PHOTOS = 20  # as in the paper
@@ -47,7 +47,7 @@ def _composition(network: Network, data: Dataset, progress: Progress) -> Metrics
     for row in progress.over("Testing composition", rows):
         image = working_copy(data.files[row])
         original, *copies = (
-            network.verdict(network.inputs(version), data.shipped.verdicts[row]).aesthetic
+            network.prediction(network.inputs(version), data.shipped.predictions[row]).aesthetic
             for version in (image, centre_cropped(image), squashed(image))
         )
         wins += original > np.array(copies)
@@ -69,7 +69,7 @@ def run_experiment(request: Request, data: Dataset, folder: Path, use_gpu: bool,
             network = fitting.fit_network(one, data, trainer, folder / "features")
             if not is_main_process():
                 continue
-            predicted = np.array([verdict.aesthetic for verdict in judge_rows(network, data, held, trainer)])
+            predicted = np.array([prediction.aesthetic for prediction in predict_rows(network, data, held, trainer)])
             row = {"network": PRESETS[preset].title, "photos": len(held)} | _bootstrapped(data.high[held], predicted)
             replace_with(finished, json.dumps(row | _composition(network, data, progress)).encode())
         table.append(json.loads(finished.read_bytes()))

@@ -50,7 +50,7 @@ def fit_head(request: Request, data: Dataset, trainer: Trainer) -> RetrainedHead
     if request.preset == "aggregation":
         both = np.concatenate([rows, checked])
         high = torch.tensor(data.high[both]).float()
-        fit_aggregation(trainer, model.head, *stored_tensors(data.evidence(both)), high, len(checked))
+        fit_aggregation(trainer, model.head, *stored_tensors(data.features(both)), high, len(checked))
         return model
     embeddings = torch.tensor(data.shipped.summaries[:, :EMBEDDING_WIDTH]).float()
     classes = torch.tensor(data.values)

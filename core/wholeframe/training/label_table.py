@@ -8,7 +8,7 @@ import re
 import unicodedata
 from pathlib import Path
 
-from wholeframe.errors import WrongCall
+from wholeframe.errors import UsageError
 from wholeframe.training.labels import Label, read_text, scene_index
 
 _DELIMITERS = ",;\t|"
@@ -27,16 +27,16 @@ def _table(path: Path, column: str) -> list[tuple[int, dict[str, str]]]:
             names = [cell.casefold() for cell in cells]
             if "file" in names and column in names:
                 if names.count("file") > 1 or names.count(column) > 1:
-                    raise WrongCall(f"{path} has two columns named “file” or “{column}”. Keep one.")
+                    raise UsageError(f"{path} has two columns named “file” or “{column}”. Keep one.")
                 body = [(line, row) for line, row in rows[at + 1 :] if any(row) and row != cells]
                 for line, row in body:
                     if any(row[len(names) :]):
-                        raise WrongCall(
+                        raise UsageError(
                             f"{path}, line {line}, has more cells than the header. Put quotes around any name or "
                             f"number that holds a “{delimiter}”."
                         )
                 return [(line, dict(zip(names, row, strict=False))) for line, row in body]
-    raise WrongCall(f"{path} needs a header row with the columns “file” and “{column}”.")
+    raise UsageError(f"{path} needs a header row with the columns “file” and “{column}”.")
 
 
 def _score(text: str, where: str) -> float:
@@ -46,7 +46,7 @@ def _score(text: str, where: str) -> float:
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
-        raise WrongCall(f"{where}: the score “{text}” is not a plain number, such as 3 or 0.75.")
+        raise UsageError(f"{where}: the score “{text}” is not a plain number, such as 3 or 0.75.")
     return value
 
 
@@ -74,5 +74,5 @@ def from_csv(path: Path, of_scenes: bool) -> tuple[list[Label], dict[str, str]]:
     texts = [row.get(column, "") for _, row in rows]
     grouped = [text for text in texts if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text)]
     if grouped and any(re.fullmatch(r"\d{3}", text) for text in texts):
-        raise WrongCall(f"{path}: “{grouped[0]}” may be a decimal or hold a thousands separator. Remove the latter.")
+        raise UsageError(f"{path}: “{grouped[0]}” may be a decimal or hold a thousands separator. Remove the latter.")
     return labels, blank

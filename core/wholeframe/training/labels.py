@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wholeframe.catalog.records import Photo
-from wholeframe.errors import WrongCall
+from wholeframe.errors import UsageError
 from wholeframe.photos.finding import Finder
 from wholeframe.signals import SCENES
 
@@ -27,14 +27,14 @@ def read_text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeError:
-        raise WrongCall(f"{path} is not UTF-8 text. In a spreadsheet, save it as “CSV UTF-8”.") from None
+        raise UsageError(f"{path} is not UTF-8 text. In a spreadsheet, save it as “CSV UTF-8”.") from None
     except OSError as error:
-        raise WrongCall(f"{path} cannot be read: {error.strerror}.") from error
+        raise UsageError(f"{path} cannot be read: {error.strerror}.") from error
 
 
 def scene_index(text: str, where: str) -> int:
     if text.casefold() not in SCENES:
-        raise WrongCall(f"{where}: “{text}” is not one of the scenes {', '.join(SCENES)}.")
+        raise UsageError(f"{where}: “{text}” is not one of the scenes {', '.join(SCENES)}.")
     return SCENES.index(text.casefold())
 
 
@@ -46,19 +46,19 @@ def _class_value(folder: Path, of_scenes: bool) -> float:
         return float(number[0])
     if name in LIKED | DISLIKED:
         return math.inf if name in LIKED else -math.inf
-    raise WrongCall(f"It is not clear how good the photos in {folder} are. Name the folders good and bad, or 1 to 5.")
+    raise UsageError(f"It is not clear how good the photos in {folder} are. Name the folders good and bad, or 1 to 5.")
 
 
 def from_folders(root: Path, of_scenes: bool) -> list[Label]:
     if not root.is_dir():
-        raise WrongCall(f"{root} is not a folder.")
+        raise UsageError(f"{root} is not a folder.")
     classes = []
     for folder in sorted(root.glob("[!.@]*/")):
         if paths := [path for family in Finder().find([folder]) for path in family.photos]:
             classes.append((_class_value(folder, of_scenes), paths))
     if not classes:
         names = ", ".join(SCENES) if of_scenes else "good and bad, or 1 to 5"
-        raise WrongCall(f"{root} has no subfolders of photos. Sort them into folders named {names}.")
+        raise UsageError(f"{root} has no subfolders of photos. Sort them into folders named {names}.")
     numbers = [value for value, _ in classes if math.isfinite(value)] or [0.5]
     low, high = min(numbers) - 0.5, max(numbers) + 0.5
     return [Label(path, min(max(value, low), high)) for value, paths in classes for path in paths]
@@ -73,7 +73,7 @@ def from_ava(root: Path, test_list: Path | None) -> list[Label]:
         if not (cells := line.split()):
             continue
         if len(cells) < 12 or not all(map(str.isdecimal, cells[:12])) or not any(votes := list(map(int, cells[2:12]))):
-            raise WrongCall(f"{root / 'AVA.txt'}, line {number}, is not an index, an id and ten counts of votes.")
+            raise UsageError(f"{root / 'AVA.txt'}, line {number}, is not an index, an id and ten counts of votes.")
         mean = sum(score * count for score, count in enumerate(votes, 1)) / sum(votes)
         labels.append(Label(str(root / "images" / f"{cells[1]}.jpg"), mean, cells[1] in tested))
     return labels

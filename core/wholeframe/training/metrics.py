@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wholeframe.signals import SCENES, Verdict
+from wholeframe.signals import SCENES, Prediction
 
 Metrics = dict[str, Any]
 TITLES = {"accuracy": "Accuracy", "f_measure": "F-measure", "auc": "AUC", "rank_correlation": "Rank correlation"}
@@ -27,13 +27,13 @@ def classification(high: np.ndarray, predicted: np.ndarray) -> Metrics:
     }
 
 
-def aesthetic_metrics(values: np.ndarray, high: np.ndarray, verdicts: Sequence[Verdict]) -> Metrics:
+def aesthetic_metrics(values: np.ndarray, high: np.ndarray, predictions: Sequence[Prediction]) -> Metrics:
     from scipy.stats import spearmanr
     from sklearn.metrics import roc_curve
 
     if not len(values):
         return {"photos": 0}
-    predicted = np.array([verdict.aesthetic for verdict in verdicts])
+    predicted = np.array([prediction.aesthetic for prediction in predictions])
     with warnings.catch_warnings(action="ignore"):  # a constant side gives NaN, reported as unknown
         metrics = {"photos": len(values)} | classification(high, predicted)
         metrics["rank_correlation"] = _number(spearmanr(values, predicted)[0])
@@ -41,19 +41,21 @@ def aesthetic_metrics(values: np.ndarray, high: np.ndarray, verdicts: Sequence[V
         curve = np.array(roc_curve(high, predicted)[:2])
         metrics["roc"] = curve[:, np.unique(np.linspace(0, curve.shape[1] - 1, 100).astype(int))].round(4).tolist()
     # The paper's Figure 8: each sub-network's accuracy, then the aggregate's, in each scene.
-    right = (np.array([[*verdict.subnets, verdict.aesthetic] for verdict in verdicts]) >= 0.5) == high[:, None]
-    scenes = np.array([np.argmax(verdict.scenes) for verdict in verdicts])
+    right = (np.array([[*prediction.subnets, prediction.aesthetic] for prediction in predictions]) >= 0.5) == high[
+        :, None
+    ]
+    scenes = np.array([np.argmax(prediction.scenes) for prediction in predictions])
     metrics["by_scene"] = {SCENES[code]: right[scenes == code].mean(0).round(4).tolist() for code in np.unique(scenes)}
     return metrics
 
 
-def scene_metrics(classes: np.ndarray, verdicts: Sequence[Verdict]) -> Metrics:
+def scene_metrics(classes: np.ndarray, predictions: Sequence[Prediction]) -> Metrics:
     from sklearn.metrics import f1_score
 
     if not len(classes):
         return {"photos": 0}
     classes = classes.astype(int)
-    predicted = np.array([np.argmax(verdict.scenes) for verdict in verdicts])
+    predicted = np.array([np.argmax(prediction.scenes) for prediction in predictions])
     present = np.unique(classes)
     return {
         "photos": len(classes),
@@ -63,8 +65,8 @@ def scene_metrics(classes: np.ndarray, verdicts: Sequence[Verdict]) -> Metrics:
     }
 
 
-def pair_metrics(pairs: np.ndarray, verdicts: Sequence[Verdict]) -> Metrics:
-    agreed = [verdicts[winner].aesthetic > verdicts[loser].aesthetic for winner, loser in pairs]
+def pair_metrics(pairs: np.ndarray, predictions: Sequence[Prediction]) -> Metrics:
+    agreed = [predictions[winner].aesthetic > predictions[loser].aesthetic for winner, loser in pairs]
     return {"photos": len(pairs)} | ({"accuracy": float(np.mean(agreed))} if agreed else {})
 
 
@@ -84,6 +86,6 @@ def conclusion(new: Metrics, current: Metrics, current_name: str) -> str:
         return "Too few photos could be held back to tell whether the new model is better."
     title = "AUC" if measure == "auc" else TITLES[measure].lower()
     figures = f"{title} {new[measure]:.2f} against {current[measure]:.2f}"
-    verdict = "better" if is_better(new, current) else "no better"
+    prediction = "better" if is_better(new, current) else "no better"
     doubt = f" With only {new['photos']} held back, this is rough." if new["photos"] < ROUGH_BELOW else ""
-    return f"The new model is {verdict} than “{current_name}” on held-back photos: {figures}.{doubt}"
+    return f"The new model is {prediction} than “{current_name}” on held-back photos: {figures}.{doubt}"

@@ -8,7 +8,7 @@ from torch.nn import functional as F
 from wholeframe.analysis.inspection import working_copy
 from wholeframe.inference.framing import TRAINING_CROPS
 from wholeframe.inference.networks import Network
-from wholeframe.signals import Verdict
+from wholeframe.signals import Prediction
 from wholeframe.training.dataset import Dataset, Request
 from wholeframe.training.feed import Feed
 from wholeframe.training.trainer import Trainer, shuffled_batches
@@ -59,14 +59,14 @@ def train_network(network: Network, data: Dataset, request: Request, trainer: Tr
         both = np.concatenate([other_half, checked])
         reading = trainer.progress.over("Scoring the other half", both.tolist())
         logits = torch.stack([network.logits(feed.one(row, TRAINING_CROPS)) for row in reading])
-        scenes = torch.tensor([data.shipped.verdicts[row].scenes for row in both])
+        scenes = torch.tensor([data.shipped.predictions[row].scenes for row in both])
         if not request.frozen and request.optimiser != "sgd":
             trainer.learning_rate = 3e-3  # this layer starts from nothing
         fit_aggregation(trainer, network.mna.aggregation, logits, scenes, high[both], len(checked))
 
 
-def judge_rows(network: Network, data: Dataset, rows: np.ndarray, trainer: Trainer) -> list[Verdict]:
+def predict_rows(network: Network, data: Dataset, rows: np.ndarray, trainer: Trainer) -> list[Prediction]:
     return [
-        network.verdict(network.inputs(working_copy(data.files[row])), data.shipped.verdicts[row])
+        network.prediction(network.inputs(working_copy(data.files[row])), data.shipped.predictions[row])
         for row in trainer.progress.over("Testing on held-back photos", rows.tolist())
     ]

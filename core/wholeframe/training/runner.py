@@ -7,39 +7,39 @@ from pathlib import Path
 
 import numpy as np
 
-from wholeframe.inference.cards import WEIGHTS_FILE, Card
+from wholeframe.inference.cards import WEIGHTS_FILE, ModelCard
 from wholeframe.inference.taste import Taste
 from wholeframe.progress import Progress
-from wholeframe.signals import Verdict
+from wholeframe.signals import Prediction
 from wholeframe.training.dataset import Dataset, Request
 from wholeframe.training.metrics import Metrics, aesthetic_metrics, conclusion, pair_metrics, scene_metrics
 from wholeframe.training.processes import is_main_process
 from wholeframe.training.taste import fit_taste
 
 
-def measure(request: Request, data: Dataset, rows: np.ndarray, verdicts: Sequence[Verdict]) -> Metrics:
+def measure(request: Request, data: Dataset, rows: np.ndarray, predictions: Sequence[Prediction]) -> Metrics:
     if request.preset == "scene":
-        return scene_metrics(data.values[rows], verdicts)
+        return scene_metrics(data.values[rows], predictions)
     if request.source == "choices":
-        return pair_metrics(_pairs_among(data, rows), verdicts)
-    return aesthetic_metrics(data.values[rows], data.high[rows], verdicts)
+        return pair_metrics(_pairs_among(data, rows), predictions)
+    return aesthetic_metrics(data.values[rows], data.high[rows], predictions)
 
 
 def _pairs_among(data: Dataset, rows: np.ndarray) -> np.ndarray:
     return np.searchsorted(rows, data.pairs[np.isin(data.pairs, rows).all(1)])
 
 
-def _train(request: Request, data: Dataset, folder: Path, use_gpu: bool, progress: Progress) -> list[Verdict]:
-    """Saves the weights, and returns the verdicts on the held-back photos."""
+def _train(request: Request, data: Dataset, folder: Path, use_gpu: bool, progress: Progress) -> list[Prediction]:
+    """Saves the weights, and returns the predictions for the held-back photos."""
     held, weights = np.flatnonzero(data.held_back), folder / WEIGHTS_FILE
     if request.preset == "taste":
 
         def fit(rows: np.ndarray, told: Progress) -> Taste:
             values = None if request.source == "choices" else data.values[rows]
-            return fit_taste(data.evidence(rows), values, _pairs_among(data, rows), told)
+            return fit_taste(data.features(rows), values, _pairs_among(data, rows), told)
 
         fit(data.learnt_by("taste"), Progress()).save(weights)
-        return fit(data.training, progress).revise(data.evidence(held)) if len(held) else []
+        return fit(data.training, progress).predict(data.features(held)) if len(held) else []
 
     from wholeframe.training import fitting, networks
 
@@ -47,20 +47,20 @@ def _train(request: Request, data: Dataset, folder: Path, use_gpu: bool, progres
     if not request.card.needs_pixels:
         head = fitting.fit_head(request, data, trainer)
         head.save(weights)
-        return head.revise(data.evidence(held)) if len(held) else []
+        return head.predict(data.features(held)) if len(held) else []
     network = fitting.fit_network(request, data, trainer, folder / "features")
     if not is_main_process():
         return []
     network.save(weights)
-    return networks.judge_rows(network, data, held, trainer)
+    return networks.predict_rows(network, data, held, trainer)
 
 
-def run_training(request: Request, data: Dataset, folder: Path, use_gpu: bool, progress: Progress) -> Card:
-    verdicts = _train(request, data, folder, use_gpu, progress)
+def run_training(request: Request, data: Dataset, folder: Path, use_gpu: bool, progress: Progress) -> ModelCard:
+    predictions = _train(request, data, folder, use_gpu, progress)
     if not is_main_process():
         return request.card
     held = np.flatnonzero(data.held_back)
-    new = measure(request, data, held, verdicts)
+    new = measure(request, data, held, predictions)
     current = measure(request, data, held, [data.current[row] for row in held])
     card = replace(
         request.card,

@@ -5,7 +5,7 @@ from statistics import NormalDist
 import numpy as np
 from safetensors import safe_open
 
-from wholeframe.inference.cards import Evidence
+from wholeframe.inference.cards import Features
 from wholeframe.inference.taste import Taste, taste_features
 from wholeframe.progress import Progress, Step
 from wholeframe.signals import EMBEDDING_WIDTH, LOGIT_SPREAD
@@ -58,11 +58,11 @@ def _normal_scores(values: np.ndarray) -> np.ndarray:
     return (scores - scores.mean()) / scores.std()
 
 
-def fit_taste(evidence: Evidence, values: np.ndarray | None, pairs: np.ndarray, progress: Progress) -> Taste:
+def fit_taste(features: Features, values: np.ndarray | None, pairs: np.ndarray, progress: Progress) -> Taste:
     """From a value for each photo, or else from (winner, loser) pairs."""
-    features, scales = taste_features(evidence), _scales()
-    centre = features.mean(0)
-    rows = (features - centre) * scales
+    inputs, scales = taste_features(features), _scales()
+    centre = inputs.mean(0)
+    rows = (inputs - centre) * scales
     if values is None:
         design = rows[pairs[:, 0]] - rows[pairs[:, 1]]
         targets = np.ones(len(pairs))

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageEnhance, ImageFont, ImageOps
 
 from wholeframe.analysis.crops.comparison import Version, summary
-from wholeframe.analysis.crops.suggestions import Advice
+from wholeframe.analysis.crops.suggestions import CropSuggestions
 from wholeframe.photos.pixels import cut
 
 CROP_COLOURS = ("#ffffff", "#ffc857", "#6ec6ff")
@@ -25,7 +25,7 @@ def heat_picture(quality_map: np.ndarray) -> Image.Image:
     return ImageOps.colorize(Image.fromarray((levels * 255).astype(np.uint8)), HEAT[0], HEAT[2], HEAT[1])
 
 
-def crop_overlay(image: Image.Image, advice: Advice) -> Image.Image:
+def crop_overlay(image: Image.Image, advice: CropSuggestions) -> Image.Image:
     font, best = ImageFont.load_default(15), advice.crops[0].box
     canvas = Image.new("RGB", (max(image.width, 420), image.height + 30), _PAPER)
     canvas.paste(ImageEnhance.Brightness(image).enhance(0.4))
@@ -57,7 +57,7 @@ def comparison_sheet(versions: list[Version], photo_name: str, model_name: str) 
         left = gap + column * (side + gap)
         sheet.paste(picture, (left, gap + side - picture.height))
         draw.text((left, side + 30), version.heading, _INK, large)
-        subnets = "  ".join(f"{value:.0%}" for value in version.verdict.subnets)
+        subnets = "  ".join(f"{value:.0%}" for value in version.prediction.subnets)
         lines = [version.sentence, f"Sub-networks, fine to coarse: {subnets}"]
         lines += [f"{name}: {value:.0%}" for name, value in version.baselines.items()]
         draw.multiline_text((left, side + 62), "\n".join(lines), _FAINT, small, spacing=7)

@@ -34,7 +34,7 @@ def import_files(window: MainWindow) -> None:
 @command("File", "Rescan the album", "Ctrl+R", needs_photos=False, starts_group=True)
 def rescan(window: MainWindow) -> None:
     """Look for new, changed and missing files."""
-    window.keeper.refresh(announce=True)
+    window.loader.refresh(announce=True)
 
 
 @command("File", "Rename the album", "F2", needs_photos=False)
@@ -64,12 +64,12 @@ def shift_clock(window: MainWindow) -> None:
     """Bring several cameras into step. The files keep their own times."""
 
     def apply(shifts: dict[str, float]) -> None:
-        if album := window.keeper.album:
-            window.keeper.album = window.library.albums.change(album, clock_shifts=shifts)
-            sheet = window.space.sheet
-            sheet.clock_shifts = shifts
-            sheet.regroup()
+        if album := window.loader.album:
+            window.loader.album = window.library.albums.change(album, clock_shifts=shifts)
+            table = window.space.table
+            table.clock_shifts = shifts
+            table.regroup()
             window.space.sort()
             window.status.showMessage("Order, bursts and chapters now follow the shifted clocks.", 5000)
 
-    ClockDialog(window, window.space.sheet, apply).open()
+    ClockDialog(window, window.space.table, apply).open()

@@ -29,7 +29,7 @@ def suggest_crops(window: MainWindow) -> None:
 
     window.jobs.run(
         lambda task: suggest_for_all(
-            window.library, photos, shape, task.progress, lambda ids: window.keeper.fetch(task, ids)
+            window.library, photos, shape, task.progress, lambda ids: window.loader.fetch(task, ids)
         ),
         report,
     )

@@ -62,13 +62,13 @@ def _sync(window: MainWindow, ids: list[int], rule: syncing.OnConflict) -> None:
         if result.conflicts:
             _ask_whose_marks(window, result.conflicts)
 
-    window.jobs.run(work, report, UNFINISHED_SYNC).ended.connect(window.keeper.reload)
+    window.jobs.run(work, report, UNFINISHED_SYNC).ended.connect(window.loader.reload)
 
 
 @command("File", "Write marks to sidecars", "Ctrl+S", starts_group=True)
 def sync(window: MainWindow) -> None:
     """For the editor chosen in Preferences."""
-    _sync(window, [photo.id for photo in window.space.sheet.photos], syncing.OnConflict.ASK)
+    _sync(window, [photo.id for photo in window.space.table.photos], syncing.OnConflict.ASK)
 
 
 def _export(window: MainWindow, embedded_ids: list[int] | None = None) -> None:
@@ -77,7 +77,7 @@ def _export(window: MainWindow, embedded_ids: list[int] | None = None) -> None:
 
     def start(choose_rows: RowChooser, options: exporting.ExportOptions) -> None:
         def work(task: Task) -> exporting.Exported:
-            return exporting.export(window.library, sheet, choose_rows(), options, task.progress)
+            return exporting.export(window.library, table, choose_rows(), options, task.progress)
 
         def report(result: exporting.Exported) -> None:
             show_folder = partial(open_folder, options.folder)
@@ -90,7 +90,7 @@ def _export(window: MainWindow, embedded_ids: list[int] | None = None) -> None:
         window.banners.drop("export")
         window.jobs.run(work, report, UNFINISHED_EXPORT)
 
-    sheet = window.space.sheet
+    table = window.space.table
     ExportDialog(window, window.space, window.memory, start, embedded_ids).open()
 
 

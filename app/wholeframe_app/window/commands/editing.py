@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 def _show_reversal(window: MainWindow, verb: str, title: str, changes: Changes) -> None:
     space = window.space
     space.show_edit(changes)
-    if len(changes) == 1 and (row := space.sheet.row_of.get(next(iter(changes)))) is not None:
+    if len(changes) == 1 and (row := space.table.row_of.get(next(iter(changes)))) is not None:
         space.reveal(row)
-    elsewhere = ", in another album" if space.sheet.row_of.keys().isdisjoint(changes) else ""
+    elsewhere = ", in another album" if space.table.row_of.keys().isdisjoint(changes) else ""
     window.status.showMessage(f"{verb}: {title}{elsewhere}", 3000)
 
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from wholeframe.inference.cards import Card
+from wholeframe.inference.cards import ModelCard
 from wholeframe_app.window.commands.registry import command
 
 if TYPE_CHECKING:
     from wholeframe_app.window.main_window import MainWindow
 
 
-def _announce(window: MainWindow, card: Card) -> None:
+def _announce(window: MainWindow, card: ModelCard) -> None:
     if card.id == window.library.card.id:
         window.banners.mention("model", f"“{card.name}” is saved, and now ranks your photos.")
     else:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QInputDialog
 
 from wholeframe.culling.selection import parse_amount
-from wholeframe.errors import WrongCall
+from wholeframe.errors import UsageError
 from wholeframe.library.browsing import in_order
 from wholeframe.wording import counted
 from wholeframe_app.window.commands.registry import command
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 
 
 def _review(window: MainWindow, ids: list[int]) -> None:
-    sheet = window.space.sheet
-    if not all(photo_id in sheet.row_of for photo_id in ids):  # another album was opened meanwhile
+    table = window.space.table
+    if not all(photo_id in table.row_of for photo_id in ids):  # another album was opened meanwhile
         return
-    picked = sum(sheet.photos[sheet.row_of[photo_id]].flag == "pick" for photo_id in ids)
+    picked = sum(table.photos[table.row_of[photo_id]].flag == "pick" for photo_id in ids)
     yours = f", with your own {picked:,}" if picked else ""
-    early = f" {counted(sheet.waiting, 'photo is', 'photos are')} not scored yet." if sheet.waiting else ""
+    early = f" {counted(table.waiting, 'photo is', 'photos are')} not scored yet." if table.waiting else ""
     advice = "Delete leaves one out; Ctrl+Enter flags the rest as picks."
     text = f"{counted(len(ids), 'suggested pick')}{yours}, from all through the shoot.{early} {advice}"
     window.show_only(ids, text, suggested=True, Accept_as_picks=lambda: accept_picks(window))
@@ -34,19 +34,19 @@ def suggest_picks(window: MainWindow) -> None:
     """A varied best N, from every burst and every part of the shoot."""
 
     def suggest(text: str) -> None:
-        sheet = window.space.sheet
+        table = window.space.table
         try:
-            count = parse_amount(text, len(sheet))
-        except WrongCall as error:
+            count = parse_amount(text, len(table))
+        except UsageError as error:
             return message(window, "Suggest picks", str(error))
-        if (picked := int((sheet["flag"] > 0).sum())) >= count:
+        if (picked := int((table["flag"] > 0).sum())) >= count:
             text = f"You already have {counted(picked, 'pick')}, and they count too. Ask for more than that."
             return message(window, "Suggest picks", text)
-        if not window.keeper.job.running:
-            sheet.regroup()
+        if not window.loader.job.running:
+            table.regroup()
         window.jobs.run(
-            lambda task: in_order(sheet, sheet.best(count), "taken"),
-            lambda rows: _review(window, [sheet.photos[row].id for row in rows]),
+            lambda task: in_order(table, table.best(count), "taken"),
+            lambda rows: _review(window, [table.photos[row].id for row in rows]),
         )
 
     dialog = QInputDialog(window)

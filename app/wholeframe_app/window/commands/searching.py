@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
 
 def _show_nearest(window: MainWindow, embedding: np.ndarray, text: str) -> None:
-    sheet = window.space.sheet
-    if sheet.waiting:
-        text += f" {counted(sheet.waiting, 'photo is', 'photos are')} not scored yet, and left out."
-    window.show_only([sheet.photos[row].id for row in nearest(sheet, embedding)[0]], text)
+    table = window.space.table
+    if table.waiting:
+        text += f" {counted(table.waiting, 'photo is', 'photos are')} not scored yet, and left out."
+    window.show_only([table.photos[row].id for row in nearest(table, embedding)[0]], text)
 
 
 def warm_up(window: MainWindow) -> None:
@@ -49,4 +49,4 @@ def more_like_this(window: MainWindow) -> None:
     space = window.space
     if space.current is not None and space.photo and space.photo.analysed:
         window.toolbar.search.clear()
-        _show_nearest(window, space.sheet.embeddings[space.current], f"Most like {space.photo.name} first.")
+        _show_nearest(window, space.table.embeddings[space.current], f"Most like {space.photo.name} first.")

@@ -20,7 +20,7 @@ def toggle_stack(window: MainWindow) -> None:
 def merge_stacks(window: MainWindow) -> None:
     """Stack the selected photos together, with the rest of their stacks."""
     space = window.space
-    rows = {member for row in space.selected_rows() for member in space.sheet.burst_rows(row)}
+    rows = {member for row in space.selected_rows() for member in space.table.burst_rows(row)}
     space.show_edit(space.history.restack("Merge stacks", [space.photos(sorted(rows))]))
     window.status.showMessage(f"Stacked {counted(len(rows), 'photo')}.", 3000)
 
@@ -29,7 +29,7 @@ def merge_stacks(window: MainWindow) -> None:
 def split_stack(window: MainWindow) -> None:
     """Start a new stack at the current photo, in order of capture."""
     space = window.space
-    if space.current is not None and len(rows := space.sheet.burst_rows(space.current)) > 1:
+    if space.current is not None and len(rows := space.table.burst_rows(space.current)) > 1:
         at = max(1, rows.index(space.current))
         space.keep_together(rows)
         space.show_edit(space.history.restack("Split stack", [space.photos(rows[:at]), space.photos(rows[at:])]))

@@ -73,7 +73,7 @@ def switch_side(window: MainWindow) -> None:
 @command("View", "Sort again", "F5", starts_group=True)
 def sort_again(window: MainWindow) -> None:
     """Put the photos in order by the newest scores."""
-    window.space.sheet.regroup()
+    window.space.table.regroup()
     window.space.sort()
 
 

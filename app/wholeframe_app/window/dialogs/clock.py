@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QScrollArea, QWidget
 
-from wholeframe.library.sheet import Sheet
+from wholeframe.library.table import PhotoTable
 from wholeframe.wording import shift_text
 from wholeframe_app.window.dialogs.base import FormDialog
 from wholeframe_app.window.parts.controls import holding, label, named
@@ -22,13 +22,13 @@ def _seconds(text: str) -> float | None:
 
 
 class ClockDialog(FormDialog):
-    def __init__(self, parent: QWidget, sheet: Sheet, apply: Callable[[dict[str, float]], None]) -> None:
+    def __init__(self, parent: QWidget, table: PhotoTable, apply: Callable[[dict[str, float]], None]) -> None:
         super().__init__(parent, "Shift a camera's clock")
         self._apply, self.fields = apply, {}
         cameras = QFormLayout()
-        for camera in sheet.grouping.cameras:
+        for camera in table.grouping.cameras:
             field = self.fields[camera] = named(QLineEdit(), f"Shift of {camera}")
-            field.setText(shift_text(sheet.clock_shifts.get(camera, 0)))
+            field.setText(shift_text(table.clock_shifts.get(camera, 0)))
             field.textChanged.connect(self._check)
             cameras.addRow(label(camera or "Unknown camera"), field)
         listing = QScrollArea(widgetResizable=True)

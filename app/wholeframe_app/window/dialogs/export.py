@@ -33,21 +33,21 @@ class ExportDialog(FormDialog):
         embedded_ids: list[int] | None = None,
     ) -> None:
         super().__init__(parent, "Export", "Export")
-        self._sheet, self._memory, self._start = space.sheet, memory, start
-        sheet = self._sheet
+        self._table, self._memory, self._start = space.table, memory, start
+        table = self._table
         self._sets = {
-            "Picks": np.flatnonzero(sheet["flag"] > 0).tolist(),
+            "Picks": np.flatnonzero(table["flag"] > 0).tolist(),
             "The selection": space.selected_rows(),
-            "All that pass the filter": matching_rows(sheet, space.view, ordered_rows(sheet, space.view)).tolist(),
+            "All that pass the filter": matching_rows(table, space.view, ordered_rows(table, space.view)).tolist(),
         }
         first = "The selection" if len(self._sets["The selection"]) > 1 else "Picks" if self._sets["Picks"] else "top"
         if embedded_ids:
             first = "Those Lightroom would miss"
-            self._sets[first] = [sheet.row_of[photo_id] for photo_id in embedded_ids if photo_id in sheet.row_of]
+            self._sets[first] = [table.row_of[photo_id] for photo_id in embedded_ids if photo_id in table.row_of]
         options = {"top": "The highest scores", "best": "The best, varied"}
         options |= {name: f"{name} ({len(rows):,})" for name, rows in self._sets.items() if rows}
         self.which = choice_of("Photos to export", options, first)
-        self.count = named(QSpinBox(minimum=1, maximum=len(sheet), value=max(1, len(sheet) // 10)), "How many")
+        self.count = named(QSpinBox(minimum=1, maximum=len(table), value=max(1, len(table) // 10)), "How many")
         self.folder = PathField("Export to the folder")
         self.folder.edit.setText(str(memory.value("export_folder", "")))
         self.kind = choice_of(
@@ -81,33 +81,33 @@ class ExportDialog(FormDialog):
     def _refresh(self) -> None:
         ranked = self.which.currentData() in ("top", "best")
         kind = self.kind.currentData()
-        sheet = self._sheet
+        table = self._table
         self.count.setVisible(ranked)
         for widget in (self.side, self.crop, self.location):
             widget.setVisible(kind == "jpeg")
         self._about.setText(f"{FORMS[kind][1]} Nothing is overwritten.")
         warnings = []
-        if ranked and (waiting := sheet.waiting):
+        if ranked and (waiting := table.waiting):
             warnings.append(f"{counted(waiting, 'photo is', 'photos are')} not scored yet, and will be left out.")
         rows = self._sets.get(self.which.currentData(), [])
-        if rejects := int((sheet["flag"][rows] < 0).sum()):
+        if rejects := int((table["flag"][rows] < 0).sum()):
             warnings.append(f"This includes {counted(rejects, 'reject')}.")
-        if offline := sum(sheet.photos[row].offline for row in rows):
+        if offline := sum(table.photos[row].offline for row in rows):
             warnings.append(f"{counted(offline, 'photo is', 'photos are')} offline.")
-        if kind == "originals" and sheet["unsynced"].any():
+        if kind == "originals" and table["unsynced"].any():
             warnings.append("Some marks are not yet in sidecars. To take them along, choose copies with marks.")
         self._warning.setText(" ".join(warnings))
         self.ok.setEnabled(bool(self.folder.path))
 
     def accept(self) -> None:
-        sheet = self._sheet
+        table = self._table
         which = self.which.currentData()
         count = self.count.value()
         kind = self.kind.currentData()
         fixed = self._sets.get(which)
 
         def rows() -> list[int]:
-            return in_order(sheet, fixed or (sheet.top if which == "top" else sheet.best)(count))
+            return in_order(table, fixed or (table.top if which == "top" else table.best)(count))
 
         switches = (box.isChecked() for box in (self.crop, self.location, self.prefix, self.csv, self.html))
         side = self.side.value() if kind == "jpeg" else None

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QListWidget, QWidget
 
-from wholeframe.inference.cards import SHIPPED, Card
+from wholeframe.inference.cards import SHIPPED, ModelCard
 from wholeframe.library.library import Library
 from wholeframe.nets.presets import PRESETS
 from wholeframe_app.window.dialogs.base import Dialog
@@ -15,7 +15,7 @@ from wholeframe_app.window.tasks import Task
 
 
 class ModelsDialog(Dialog):
-    def __init__(self, parent: QWidget, library: Library, use_model: Callable[[Card], None]) -> None:
+    def __init__(self, parent: QWidget, library: Library, use_model: Callable[[ModelCard], None]) -> None:
         super().__init__(parent, "Models")
         self._window, self._library, self._use_model = parent, library, use_model
         self.list = named(QListWidget(), "Models")
@@ -32,10 +32,10 @@ class ModelsDialog(Dialog):
         self._refill()
 
     @property
-    def card(self) -> Card:
+    def card(self) -> ModelCard:
         return self._cards[self.list.currentRow()]
 
-    def _refill(self, chosen: Card | None = None) -> None:
+    def _refill(self, chosen: ModelCard | None = None) -> None:
         self._cards, active = self._library.models.all(), self._library.card.id
         self.list.clear()
         self.list.addItems([f"{card.name}   (in use)" if card.id == active else card.name for card in self._cards])
@@ -56,13 +56,13 @@ class ModelsDialog(Dialog):
         self._use_model(self.card)
         self._refill()
 
-    def _run(self, work: Callable[[Task], tuple[Card | None, str]]) -> None:
+    def _run(self, work: Callable[[Task], tuple[ModelCard | None, str]]) -> None:
         """`work` returns the model to highlight, and what to say."""
         task = Task(self._window, work)
         task.failed.connect(lambda text: message(self._window, "Models", text))
         task.done.connect(self._show_outcome)
 
-    def _show_outcome(self, outcome: tuple[Card | None, str]) -> None:
+    def _show_outcome(self, outcome: tuple[ModelCard | None, str]) -> None:
         self._refill(outcome[0])
         self.about.setText(outcome[1])
 
@@ -70,14 +70,14 @@ class ModelsDialog(Dialog):
         card = self.card
         name = "".join(letter if letter.isalnum() else "-" for letter in card.name)
 
-        def work(task: Task) -> tuple[Card, str]:
+        def work(task: Task) -> tuple[ModelCard, str]:
             self._library.models.export(card, target := parent / f"{name}-model")
             return card, f"Exported to {target}."
 
         self._run(work)
 
     def import_from(self, folder: Path) -> None:
-        def work(task: Task) -> tuple[Card, str]:
+        def work(task: Task) -> tuple[ModelCard, str]:
             card = self._library.import_model(folder)
             return card, f"Imported “{card.name}”."
 

@@ -49,20 +49,20 @@ class Panel(QScrollArea):
     def _refresh(self) -> None:
         space, photo = self._space, self._space.photo
         self._body.setVisible(photo is not None)
-        if photo is None or space.current is None or self._shown == (photo, id(space.sheet.grouping)):
+        if photo is None or space.current is None or self._shown == (photo, id(space.table.grouping)):
             return
-        self._shown = photo, id(space.sheet.grouping)
+        self._shown = photo, id(space.table.grouping)
         self.name.setText(self.fontMetrics().elidedText(photo.name, Qt.TextElideMode.ElideMiddle, 225))
         unscored = "Not scored yet" if photo.readable else "Not scored"
         self.score.setText(unscored if photo.score is None else f"Score {photo.score:.0f}")
-        self.findings.setText("\n".join(findings(space.sheet, space.current)))
+        self.findings.setText("\n".join(findings(space.table, space.current)))
         self.findings.setVisible(bool(self.findings.text()))
         for part in (self.measures, self._scores):
             part.setVisible(photo.score is not None)
-        verdict = photo.verdict
-        measures = {"Aesthetics": verdict.aesthetic, "Quality": verdict.quality, "Sharpness": photo.sharpness}
+        prediction = photo.prediction
+        measures = {"Aesthetics": prediction.aesthetic, "Quality": prediction.quality, "Sharpness": photo.sharpness}
         self.measures.show_values({name: value for name, value in measures.items() if value is not None})
-        self.subnets.show_values(subnet_values(verdict.subnets))
-        self.scenes.show_values(dict(zip(map(str.title, SCENES), verdict.scenes, strict=False)))
-        self.exif.setText(exif_text(photo, space.sheet.clock_shifts.get(photo.camera, 0)))
+        self.subnets.show_values(subnet_values(prediction.subnets))
+        self.scenes.show_values(dict(zip(map(str.title, SCENES), prediction.scenes, strict=False)))
+        self.exif.setText(exif_text(photo, space.table.clock_shifts.get(photo.camera, 0)))
         self.faces.show_faces_of(photo)

@@ -60,15 +60,15 @@ class StatusBar(QStatusBar):
 
     def refresh(self) -> None:
         space = self._space
-        sheet = self._space.sheet
+        table = self._space.table
         library = self._space.library
         counts = {
-            "photo" if len(sheet) == 1 else "photos": len(sheet),
-            "shown": len(space.shown) * (len(space.shown) != len(sheet)),
+            "photo" if len(table) == 1 else "photos": len(table),
+            "shown": len(space.shown) * (len(space.shown) != len(table)),
             "selected": (selected := space.selected.sum()) * (selected > 1),
-            "picked": (sheet["flag"] > 0).sum(),
-            "rejected": (sheet["flag"] < 0).sum(),
-            "not yet in XMP": int(sheet["unsynced"].sum()),
+            "picked": (table["flag"] > 0).sum(),
+            "rejected": (table["flag"] < 0).sum(),
+            "not yet in XMP": int(table["unsynced"].sum()),
         }
         parts = [f"{count:,} {words}" for words, count in counts.items() if count]
         if space.view.chosen:

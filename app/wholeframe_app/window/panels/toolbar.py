@@ -67,15 +67,15 @@ class Toolbar(QToolBar):
             stale.deleteLater()
         self.filter_menu.addAction("Show all photos", lambda: space.sort(chosen={})).setEnabled(bool(chosen))
         self.filter_menu.addSeparator()
-        for group, tests in filters(space.sheet).items():
+        for group, tests in filters(space.table).items():
             menu = self.filter_menu.addMenu(
                 f"{group}: {chosen[group].replace('&', '&&')}" if group in chosen else group
             )
             # Each count is what choosing it would leave, given the other groups' choices.
-            others = passing(space.sheet, {key: value for key, value in chosen.items() if key != group})
-            counts = {None: others.sum()} | {name: (test(space.sheet) & others).sum() for name, test in tests.items()}
+            others = passing(space.table, {key: value for key, value in chosen.items() if key != group})
+            counts = {None: others.sum()} | {name: (test(space.table) & others).sum() for name, test in tests.items()}
             for place, (name, count) in enumerate(counts.items()):
-                title = space.sheet.chapter_title(place - 1) if group == "Chapter" and name else name or "Any"
+                title = space.table.chapter_title(place - 1) if group == "Chapter" and name else name or "Any"
                 action = menu.addAction(f"{title.replace('&', '&&')}\t{count:,}", self._choose(group, name))
                 action.setCheckable(True)
                 action.setChecked(chosen.get(group) == name)

@@ -53,8 +53,8 @@ class Canvas(QWidget):
 
     @property
     def photo(self) -> Photo | None:
-        sheet = self._space.sheet
-        return sheet.photos[sheet.row_of[self.photo_id]] if self.photo_id in sheet.row_of else None
+        table = self._space.table
+        return table.photos[table.row_of[self.photo_id]] if self.photo_id in table.row_of else None
 
     def show_photo(self, photo_id: int | None) -> None:
         if photo_id != self.photo_id:

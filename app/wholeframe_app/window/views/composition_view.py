@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QSizePolicy, QWidget
 from wholeframe.analysis.crops.comparison import TRANSFORMS, Version, summary
 from wholeframe.catalog.records import Photo
 from wholeframe.files import write_new
-from wholeframe.jobs.composition import Study, fixed_input_models
+from wholeframe.jobs.composition import CropAnalysis, fixed_input_models
 from wholeframe.viewing.figures import comparison_sheet, png_bytes
 from wholeframe_app.window.parts.bars import Bars, subnet_values
 from wholeframe_app.window.parts.controls import STRETCH, button, column, label, row
 from wholeframe_app.window.parts.painting import from_pillow
 from wholeframe_app.window.parts.still import Still
-from wholeframe_app.window.views.study_view import StudyView
+from wholeframe_app.window.views.analysis_view import AnalysisView
 from wholeframe_app.window.workspace import Workspace
 
 
@@ -34,11 +34,11 @@ class VersionCard(QWidget):
         self.still.show_image(from_pillow(version.image))
         self.title.setText(version.heading)
         self.note.setText(version.sentence)
-        self.bars.show_values(subnet_values(version.verdict.subnets))
+        self.bars.show_values(subnet_values(version.prediction.subnets))
         self.baselines.setText("\n".join(f"{name}: {value:.0%}" for name, value in version.baselines.items()))
 
 
-class CompositionView(StudyView):
+class CompositionView(AnalysisView):
     def __init__(self, space: Workspace) -> None:
         super().__init__(space, "Composition comparison")
         self.versions: list[Version] = []
@@ -64,7 +64,9 @@ class CompositionView(StudyView):
         self.with_baselines.setVisible(bool(fixed_input_models(library)))
         self._show([])
         if photo:
-            self.run(lambda task: Study(library, photo, task.progress).compare(task.progress, baselines), self._show)
+            self.run(
+                lambda task: CropAnalysis(library, photo, task.progress).compare(task.progress, baselines), self._show
+            )
 
     def _show(self, versions: list[Version]) -> None:
         self.versions = versions

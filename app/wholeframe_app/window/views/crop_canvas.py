@@ -4,7 +4,7 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from wholeframe.analysis.crops.suggestions import Advice
+from wholeframe.analysis.crops.suggestions import CropSuggestions
 from wholeframe.analysis.crops.windows import dragged
 from wholeframe.geometry import Box
 from wholeframe.viewing.figures import CROP_COLOURS, HEAT, heat_picture
@@ -29,7 +29,7 @@ class CropCanvas(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.image: QImage | None = None
-        self.advice: Advice | None = None
+        self.advice: CropSuggestions | None = None
         self.box: Box | None = None
         self.locked = self.show_map = False
         self._grip: tuple[QPointF, Box, tuple[int, int]] | None = None
@@ -41,7 +41,7 @@ class CropCanvas(QWidget):
         area = QRectF(self.rect()) - QMarginsF(14, 14, 14, 14)
         return fitted_rect(self.image.size(), area) if self.image else area
 
-    def _paint_map(self, painter: QPainter, advice: Advice) -> None:
+    def _paint_map(self, painter: QPainter, advice: CropSuggestions) -> None:
         painter.setOpacity(0.6)
         painter.drawImage(self.frame, from_pillow(heat_picture(advice.quality_map)))
         painter.setOpacity(1)

@@ -6,37 +6,37 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from wholeframe.analysis.crops.suggestions import SUGGESTIONS, Advice, Crop
+from wholeframe.analysis.crops.suggestions import SUGGESTIONS, Crop, CropSuggestions
 from wholeframe.analysis.crops.windows import SHAPES, parse_shape
 from wholeframe.catalog.records import Photo
-from wholeframe.errors import WrongCall
+from wholeframe.errors import UsageError
 from wholeframe.geometry import Box
-from wholeframe.jobs.composition import Study
+from wholeframe.jobs.composition import CropAnalysis
 from wholeframe_app.window.parts.controls import STRETCH, button, column, holding, label, named, row
 from wholeframe_app.window.parts.still import Still
 from wholeframe_app.window.tasks import Latest, Task
+from wholeframe_app.window.views.analysis_view import AnalysisView
 from wholeframe_app.window.views.canvas import Look, fitted_request
 from wholeframe_app.window.views.crop_canvas import CropCanvas
-from wholeframe_app.window.views.study_view import StudyView
 from wholeframe_app.window.workspace import Workspace
 
 SEARCH = "Try every window (slow)"
 
 
-def _about(advice: Advice) -> str:
+def _about(advice: CropSuggestions) -> str:
     lines = [f"Whole frame: {'aesthetics' if advice.exhaustive else 'framing'} {advice.whole.score:.0f}"]
     if not advice.improving and any(advice.lead(crop) > 0 for crop in advice.crops):
         lines.insert(0, "The better-framed ones lose appeal.")
     return "\n".join([*lines, "Up and Down choose a crop."])
 
 
-class CropView(StudyView):
+class CropView(AnalysisView):
     def __init__(self, space: Workspace) -> None:
         super().__init__(space, "Crop suggestions")
         self.canvas = CropCanvas()
         self._judging = Latest(self)
         self.shape_text = "free"
-        self.study: Study | None = None
+        self.analysis: CropAnalysis | None = None
         self._searching: Task | None = None
         self.shape = named(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Crop shape")
         self.shape.addItems(SHAPES)
@@ -78,7 +78,7 @@ class CropView(StudyView):
             changed.connect(self._redraw)
 
     def begin(self, photo: Photo | None) -> None:
-        self.study = self.canvas.advice = None
+        self.analysis = self.canvas.advice = None
         self.canvas.box = photo.crop if photo else None
         self._judging.cancel()
         self.reading.clear()
@@ -87,24 +87,24 @@ class CropView(StudyView):
             self._suggest(photo, keep_box=photo.crop is not None)
 
     def _suggest(self, photo: Photo, keep_box: bool) -> None:
-        shape, known = self.shape_text, self.study
+        shape, known = self.shape_text, self.analysis
 
-        def work(task: Task) -> Advice:
-            study = known or Study(self.space.library, photo, task.progress)
-            advice = study.suggest(shape)
-            task.post(self._show, study, advice, keep_box)
-            return study.confirm(advice)
+        def work(task: Task) -> CropSuggestions:
+            analysis = known or CropAnalysis(self.space.library, photo, task.progress)
+            advice = analysis.suggest(shape)
+            task.post(self._show, analysis, advice, keep_box)
+            return analysis.confirm(advice)
 
-        def confirmed(advice: Advice) -> None:
+        def confirmed(advice: CropSuggestions) -> None:
             first, photo = self.canvas.advice, self.space.photo
             offered = first and (first.improving or first.crops)[0].box
             untouched = self.canvas.box == offered and not (photo and photo.crop == offered)
-            self._show(self.study, advice, keep_box or not untouched)
+            self._show(self.analysis, advice, keep_box or not untouched)
 
         self.run(work, confirmed)
 
-    def _show(self, study: Study | None, advice: Advice, keep_box: bool) -> None:
-        self.study, self.canvas.advice = study, advice
+    def _show(self, analysis: CropAnalysis | None, advice: CropSuggestions, keep_box: bool) -> None:
+        self.analysis, self.canvas.advice = analysis, advice
         self.sentence.setText("Checking the best crops…" if advice.whole.aesthetic is None else advice.sentence)
         if not keep_box:
             self.canvas.box = (advice.improving or advice.crops)[0].box
@@ -114,7 +114,7 @@ class CropView(StudyView):
     def _reshape(self) -> None:
         try:
             self.canvas.locked = parse_shape(self.shape.currentText(), 1) is not None
-        except WrongCall as error:
+        except UsageError as error:
             return self.sentence.setText(str(error))
         self.shape_text = self.shape.currentText().strip().lower()
         self.setFocus()
@@ -123,13 +123,13 @@ class CropView(StudyView):
             self._suggest(self.space.photo, keep_box=False)
 
     def search(self) -> None:
-        study, shape = self.study, self.shape_text
+        analysis, shape = self.analysis, self.shape_text
         if self._searching and self._searching.running:
             self.job.cancel()
             self.sentence.setText(self.canvas.advice.sentence if self.canvas.advice else "")
-        elif study:
+        elif analysis:
             self._searching = task = self.run(
-                lambda task: study.search(shape, task.progress), lambda found: self._show(study, found, False)
+                lambda task: analysis.search(shape, task.progress), lambda found: self._show(analysis, found, False)
             )
             task.ended.connect(lambda: self.search_button.setText(SEARCH))
             self.search_button.setText("Stop")
@@ -147,19 +147,19 @@ class CropView(StudyView):
         return framing if gain is None else f"{framing}, aesthetics {round(100 * gain):+}"
 
     def _read_box(self) -> None:
-        if self.study and self.canvas.advice and (box := self.canvas.box):
+        if self.analysis and self.canvas.advice and (box := self.canvas.box):
             crop = next((crop for crop in self.canvas.advice.crops if crop.box == box), None)
-            self.reading.setText(f"This crop: {self._against_whole(crop or Crop(box, self.study.score(box)))}")
+            self.reading.setText(f"This crop: {self._against_whole(crop or Crop(box, self.analysis.score(box)))}")
 
     def _judge_box(self) -> None:
-        if (study := self.study) and (box := self.canvas.box):
-            crop = Crop(box, study.score(box))
+        if (analysis := self.analysis) and (box := self.canvas.box):
+            crop = Crop(box, analysis.score(box))
 
             def show(found: Crop) -> None:
                 if box == self.canvas.box:
                     self.reading.setText(f"This crop: {self._against_whole(found)}")
 
-            self._judging.start(lambda task: study.judged([crop])[0], show)
+            self._judging.start(lambda task: analysis.judged([crop])[0], show)
             self._redraw()
 
     def choose(self, number: int) -> None:

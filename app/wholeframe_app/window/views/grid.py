@@ -50,9 +50,9 @@ class Grid(Tiles):
 
     def _chapter_starts(self) -> np.ndarray:
         space = self.space
-        if space.view.sort != "taken" or space.view.only is not None or not space.sheet["chapter"].any():
+        if space.view.sort != "taken" or space.view.only is not None or not space.table["chapter"].any():
             return np.zeros(0, int)
-        return np.flatnonzero(np.diff(space.sheet["chapter"][space.shown], prepend=-1))
+        return np.flatnonzero(np.diff(space.table["chapter"][space.shown], prepend=-1))
 
     def lay_out(self) -> None:
         count, chapters = len(self.space.shown), self._chapter_starts()
@@ -93,9 +93,9 @@ class Grid(Tiles):
         with smooth_painter(self.viewport()) as painter:
             painter.setPen(theme.INK)
             for position in self._chapters.intersection(self.visible()):
-                title = self.space.sheet.chapter_title(self.space.sheet["chapter"][self.space.shown[position]])
+                title = self.space.table.chapter_title(self.space.table["chapter"][self.space.shown[position]])
                 painter.drawText(8, int(self.cell(position).top()) - 9, title)
-            if not len(self.space.shown) and len(self.space.sheet):
+            if not len(self.space.shown) and len(self.space.table):
                 painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, "No photo passes the filter.")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -54,8 +54,8 @@ def _paint_caption(painter: QPainter, photo: Photo, line: QRectF, sort: str, sel
 
 def paint_tile(painter: QPainter, space: Workspace, position: int, cell: QRectF, captioned: bool) -> None:
     row, stack_size = space.shown[position], space.stack_sizes[position]
-    photo = space.sheet.photos[row]
-    grouping = space.sheet.grouping
+    photo = space.table.photos[row]
+    grouping = space.table.grouping
     brief = cell.width() < 200
     cell = QRectF(cell.toRect()) - QMarginsF(2, 2, 2, 2)
     painter.fillRect(

@@ -45,7 +45,7 @@ class Tiles(QAbstractScrollArea):
         raise NotImplementedError
 
     def _content(self, position: int) -> tuple:
-        photo = self.space.sheet.photos[self.space.shown[position]]
+        photo = self.space.table.photos[self.space.shown[position]]
         return photo, self.space.images.thumbnail(photo) is None
 
     def _repaint_changed(self) -> None:

@@ -43,8 +43,8 @@ class Viewer(QWidget):
         if rows and mode != "loupe":
             others = space.selected_rows()
             if len(others) < 2:
-                others = sorted(space.sheet.burst_rows(rows[0]), key=lambda row: space.sheet["burst_rank"][row])
-                others = [row for row in others if space.sheet["flag"][row] >= 0 or row == rows[0]]
+                others = sorted(space.table.burst_rows(rows[0]), key=lambda row: space.table["burst_rank"][row])
+                others = [row for row in others if space.table["flag"][row] >= 0 or row == rows[0]]
                 if len(others) > 1 and space.stack_sizes[space.position] > 1:
                     space.toggle_stack()
             if len(others) < 2:
@@ -73,7 +73,7 @@ class Viewer(QWidget):
         self.redraw()
 
     def _highlight(self, index: int) -> None:
-        if (row := self._space.sheet.row_of.get(self.ids[index])) is not None:
+        if (row := self._space.table.row_of.get(self.ids[index])) is not None:
             self._space.select(row)
 
     def _follow(self) -> None:
@@ -95,7 +95,7 @@ class Viewer(QWidget):
             return space.step(by)
         onward = space.shown[space.position + 1 :] if by > 0 else space.shown[: max(0, space.position)][::-1]
         for row in onward:
-            if space.sheet.photos[row].id not in self.ids and space.sheet["flag"][row] >= 0:
+            if space.table.photos[row].id not in self.ids and space.table["flag"][row] >= 0:
                 return space.select(row)
 
     def switch_side(self) -> None:
@@ -134,7 +134,7 @@ class Viewer(QWidget):
         wanted = [(photo, request) for canvas, photo in panes for request in canvas.requests(photo)]
         for step in (1, -1, 2, 3) if self.mode != "survey" else ():
             if 0 <= space.position + step < len(space.shown):
-                neighbour = space.sheet.photos[space.shown[space.position + step]]
+                neighbour = space.table.photos[space.shown[space.position + step]]
                 wanted += [(neighbour, request) for request in active.requests(neighbour)[: 1 + (step == 1)]]
         space.images.want_pictures(self, wanted)
         space.images.want_thumbnails(self, [photo for _, photo in panes])

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from wholeframe.errors import WrongCall
+from wholeframe.errors import UsageError
 from wholeframe.library.models import check_name
 from wholeframe.nets.presets import PRESETS
 from wholeframe.training.metrics import is_better
@@ -30,6 +30,6 @@ class NamePage(Page):
             taken = check_name(self.name.text()) in [card.name for card in self.library.models.all()]
             self.status.setText("The model that has this name now will be kept as an earlier one." if taken else "")
             self.set_ready(True)
-        except WrongCall as error:
+        except UsageError as error:
             self.status.setText(str(error))
             self.set_ready(False)

@@ -8,8 +8,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QButtonGroup, QLayout, QProgressBar, QRadioButton, QWizardPage
 
-from wholeframe.inference.cards import Card
-from wholeframe.jobs.labelling import Gathered
+from wholeframe.inference.cards import ModelCard
+from wholeframe.jobs.labelling import LabelledPhotos
 from wholeframe.progress import Step, TimeLeft
 from wholeframe.training.dataset import Request
 from wholeframe_app.window.parts.controls import column, label, named
@@ -28,8 +28,8 @@ class Draft:
     space: Workspace
     request: Request = field(default_factory=Request)
     resuming: bool = False
-    gathered: Gathered | None = None
-    trained: tuple[Card, Path] | None = None
+    gathered: LabelledPhotos | None = None
+    trained: tuple[ModelCard, Path] | None = None
 
     def change(self, **values: Any) -> None:
         self.request = replace(self.request, **values)

@@ -34,9 +34,9 @@ class PairsPage(Page):
             QShortcut(QKeySequence(key), self).activated.connect(act)
 
     def initializePage(self) -> None:
-        self._sheet = sheet = self.draft.space.sheet
-        self._rows = np.flatnonzero(sheet.usable())
-        self._embeddings = sheet.embeddings[self._rows]
+        self._table = table = self.draft.space.table
+        self._rows = np.flatnonzero(table.usable())
+        self._embeddings = table.embeddings[self._rows]
         self._asked = list[tuple[int, int]]()
         self._ask()
 
@@ -46,9 +46,9 @@ class PairsPage(Page):
         if len(self._rows) < 5:
             return self.status.setText("Open an album with at least five scored photos first.")
         self.status.setText(f"{count} chosen so far. {FEWEST_LABELS} are needed, and {GOOD_ROUND} or more work well.")
-        pair = most_telling_pair(self._embeddings, self._sheet["score"][self._rows], self._asked[-200:], self._random)
+        pair = most_telling_pair(self._embeddings, self._table["score"][self._rows], self._asked[-200:], self._random)
         self._asked.append(pair)
-        photos = [self._sheet.photos[self._rows[index]] for index in pair]
+        photos = [self._table.photos[self._rows[index]] for index in pair]
 
         def show(images: list[QImage | None]) -> None:
             self._pair = photos[0].id, photos[1].id

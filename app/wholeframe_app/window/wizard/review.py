@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QPlainTextEdit
 
-from wholeframe.jobs.labelling import Gathered, gather
+from wholeframe.jobs.labelling import LabelledPhotos, gather
 from wholeframe.signals import SCENES
 from wholeframe.wording import listed
 from wholeframe_app.window.parts.controls import STRETCH, column, label, named, row
@@ -32,7 +32,7 @@ class ReviewPage(Page):
         self.status.setText("Reading the labels…")
         self._show_samples([("", []), ("", [])])
 
-        def work(task: Task) -> Gathered:
+        def work(task: Task) -> LabelledPhotos:
             gathered = gather(self.library, request, task.progress)
             data = gathered.data
             order = np.argsort(-gathered.data.values, kind="stable")
@@ -59,7 +59,7 @@ class ReviewPage(Page):
             for index, still in enumerate(stills):
                 still.show_image(images[index] if index < len(images) else None)
 
-    def _show(self, gathered: Gathered) -> None:
+    def _show(self, gathered: LabelledPhotos) -> None:
         self.draft.gathered, missing = gathered, gathered.left_out
         left_out = f" Left out: {len(missing):,}." if missing else ""
         self.status.setText(gathered.balance(self.draft.request) + left_out)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from wholeframe.inference.cards import Card
+from wholeframe.inference.cards import ModelCard
 from wholeframe.jobs import training
 from wholeframe.jobs.labelling import gather
 from wholeframe.progress import Step
@@ -45,7 +45,7 @@ class TrainingPage(Page):
         self.stop_button.setText("Stop")
         self.stop_button.show()
 
-        def work(task: Task) -> tuple[Card, Path]:
+        def work(task: Task) -> tuple[ModelCard, Path]:
             gathered = gather(self.library, request, task.progress) if request.seed else self.draft.gathered
             assert gathered is not None
             return training.train(self.library, request, gathered, task.progress)
@@ -69,7 +69,7 @@ class TrainingPage(Page):
             for key, curve in self.curves.items():
                 curve.setData([float("nan") if point.get(key) is None else point[key] for point in self.points])
 
-    def _finish(self, trained: tuple[Card, Path]) -> None:
+    def _finish(self, trained: tuple[ModelCard, Path]) -> None:
         self.draft.trained = trained
         self.status.setText("Training is done.")
         self.stop_button.hide()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget, QWizard
 
-from wholeframe.inference.cards import Card
+from wholeframe.inference.cards import ModelCard
 from wholeframe.jobs import training
 from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.wizard.naming import NamePage
@@ -23,7 +23,7 @@ from wholeframe_app.window.workspace import Workspace
 class TrainingWizard(QWizard):
     saved = Signal(object)  # the new model's card
 
-    def __init__(self, parent: QWidget, space: Workspace, use_model: Callable[[Card], None]) -> None:
+    def __init__(self, parent: QWidget, space: Workspace, use_model: Callable[[ModelCard], None]) -> None:
         super().__init__(parent)
         self.draft, self._use_model = Draft(space), use_model
         self.setWindowTitle("Train a model")

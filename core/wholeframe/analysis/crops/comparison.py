@@ -7,7 +7,7 @@ from PIL import Image
 from wholeframe.geometry import Box
 from wholeframe.inference.framing import centre_cropped, padded, squashed
 from wholeframe.photos.pixels import cut
-from wholeframe.signals import Verdict
+from wholeframe.signals import Prediction
 from wholeframe.wording import counted
 
 ORIGINAL, ACCEPTED = "original", "accepted crop"
@@ -23,19 +23,19 @@ _DOING = {
 class Version(NamedTuple):
     name: str
     image: Image.Image
-    verdict: Verdict
+    prediction: Prediction
     change: float  # in P(high), from the original
     baselines: dict[str, float]  # P(high) by the name of a fixed-input model
 
     @property
     def points(self) -> int:
         """The change between the two percentages as they are shown, so that the sum adds up."""
-        return round(100 * self.verdict.aesthetic) - round(100 * (self.verdict.aesthetic - self.change))
+        return round(100 * self.prediction.aesthetic) - round(100 * (self.prediction.aesthetic - self.change))
 
     @property
     def heading(self) -> str:
         points = self.points
-        return f"{self.name.capitalize()}: {self.verdict.aesthetic:.0%}" + (f"  ({points:+})" if points else "")
+        return f"{self.name.capitalize()}: {self.prediction.aesthetic:.0%}" + (f"  ({points:+})" if points else "")
 
     @property
     def sentence(self) -> str:
@@ -58,5 +58,5 @@ def summary(versions: list[Version]) -> str:
     worst = min((version for version in versions if version.name in TRANSFORMS), key=lambda found: found.change)
     if worst.points >= 0:
         return "None of the three transforms costs this photo anything."
-    before, after = (f"{version.verdict.aesthetic:.0%}" for version in (versions[0], worst))
+    before, after = (f"{version.prediction.aesthetic:.0%}" for version in (versions[0], worst))
     return f"{_DOING[worst.name]} costs this photo most: its chance of being rated high falls from {before} to {after}."

@@ -16,7 +16,7 @@ SUGGESTIONS = 3
 MAP_WINDOW, MAP_CELLS = 0.5, 48
 SEARCH_STEP_PX, SEARCH_SCALES = 20, (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 NOTICEABLE = 0.005  # in P(high)
-Scorer = Callable[[np.ndarray], np.ndarray]  # 0 to 100 for each box
+BoxScorer = Callable[[np.ndarray], np.ndarray]  # 0 to 100 for each box
 
 
 class Crop(NamedTuple):
@@ -25,7 +25,7 @@ class Crop(NamedTuple):
     aesthetic: float | None = None  # P(high) of its own pixels
 
 
-class Advice(NamedTuple):
+class CropSuggestions(NamedTuple):
     whole: Crop
     crops: list[Crop]  # best first
     worst: Crop
@@ -61,15 +61,17 @@ def _smoothed(boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return (down * scores) @ across.T / (down @ across.T)
 
 
-def _advice(boxes: np.ndarray, scores: np.ndarray, whole: float, faces: Sequence[Face], spread: np.ndarray) -> Advice:
+def _advice(
+    boxes: np.ndarray, scores: np.ndarray, whole: float, faces: Sequence[Face], spread: np.ndarray
+) -> CropSuggestions:
     harm = windows.harm_to_faces(boxes, faces)
     allowed = np.flatnonzero(harm == harm.min())
     best = allowed[windows.distinct_best(boxes[allowed], scores[allowed], SUGGESTIONS)]
     *crops, worst = (Crop(Box(*boxes[index].tolist()), float(scores[index])) for index in (*best, scores.argmin()))
-    return Advice(Crop(WHOLE, whole), crops, worst, spread)
+    return CropSuggestions(Crop(WHOLE, whole), crops, worst, spread)
 
 
-def suggest(score: Scorer, photo_aspect: float, shape: float | None, faces: Sequence[Face]) -> Advice:
+def suggest(score: BoxScorer, photo_aspect: float, shape: float | None, faces: Sequence[Face]) -> CropSuggestions:
     boxes = windows.candidates(photo_aspect, shape)
     probes = windows.everywhere(MAP_WINDOW, MAP_WINDOW, 0.05)
     scores, probed, whole = np.split(score(np.vstack([boxes, probes, [WHOLE]])), [len(boxes), -1])
@@ -82,7 +84,7 @@ def search_exhaustively(
     shape: float | None,
     faces: Sequence[Face],
     progress: Progress,
-) -> Advice:
+) -> CropSuggestions:
     """Windows of several sizes, moved in steps of 20 px, each scored as a photo."""
     largest = centred(image.width / image.height, shape or image.width / image.height)
     layers = []

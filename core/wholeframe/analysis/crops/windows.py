@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wholeframe.errors import WrongCall
+from wholeframe.errors import UsageError
 from wholeframe.geometry import Box, centred
 from wholeframe.signals import Face
 
@@ -23,7 +23,7 @@ def parse_shape(text: str, photo_aspect: float) -> float | None:
     found = re.fullmatch(r"(\d*\.?\d+)(?:\s*[:x×/]\s*(\d*\.?\d+))?", text.replace(",", "."))
     width, height = (float(found[1]), float(found[2] or 1)) if found else (0, 0)
     if not height or not 1 / 20 <= width / height <= 20:
-        raise WrongCall(f"“{text}” is not a shape. Give free, original, or a ratio from 1:20 to 20:1.")
+        raise UsageError(f"“{text}” is not a shape. Give free, original, or a ratio from 1:20 to 20:1.")
     return width / height
 
 

@@ -28,7 +28,7 @@ COLUMNS: dict[str, Callable[[Photo], Any]] = {name: attrgetter(name) for name in
 
 
 class Grouping(NamedTuple):
-    """What is relative to the other photos of the sheet. One entry a photo."""
+    """What is relative to the other photos of the table. One entry a photo."""
 
     name_rank: np.ndarray
     time: np.ndarray  # with the cameras' clocks brought into step
@@ -60,7 +60,7 @@ def _exposures(photos: Sequence[Photo]) -> tuple[np.ndarray, np.ndarray, np.ndar
     return bias, np.log2(np.where(shutter > 0, shutter, np.nan) * iso / aperture**2), shutter, bracketed == 1
 
 
-class Sheet:
+class PhotoTable:
     def __init__(
         self,
         photos: Iterable[Photo] = (),

@@ -1,4 +1,4 @@
-"""What the crop and composition views share: a study of the current photo, made off the window's thread."""
+"""What the crop and composition views share: an analysis of the current photo, made off the window's thread."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,7 +13,7 @@ from wholeframe_app.window.tasks import Latest, Task
 from wholeframe_app.window.workspace import Workspace
 
 
-class StudyView(QWidget):
+class AnalysisView(QWidget):
     def __init__(self, space: Workspace, name: str) -> None:
         super().__init__()
         self.space, self.job = space, Latest(self)
@@ -25,7 +25,7 @@ class StudyView(QWidget):
         space.updated.connect(self.follow)
 
     def subject(self, photo: Photo) -> tuple:
-        """The study is made again when this changes."""
+        """The analysis is made again when this changes."""
         return photo.id, photo.stamp, self.space.library.card.id
 
     def begin(self, photo: Photo | None) -> None:

@@ -14,7 +14,7 @@ from wholeframe.inference.downloads import face_models
 from wholeframe.jobs import remote
 from wholeframe.jobs.albums import rescan
 from wholeframe.jobs.scoring import Scoring
-from wholeframe.library.sheet import Sheet
+from wholeframe.library.table import PhotoTable
 from wholeframe.wording import by_name, counted, first_few
 from wholeframe_app.window.tasks import Latest, Task
 from wholeframe_app.window.workspace import Workspace
@@ -27,17 +27,17 @@ def _trouble_text(problems: dict[str, str]) -> str:
     return f"Could not be read: {first_few(by_name(problems), '; ')}." if problems else ""
 
 
-def _changes_text(before: dict[int, bool], sheet: Sheet) -> str:
+def _changes_text(before: dict[int, bool], table: PhotoTable) -> str:
     """`before` holds whether each photo was offline."""
-    new = sum(photo.id not in before for photo in sheet.photos)
-    gone = sum(photo.offline and before.get(photo.id) is False for photo in sheet.photos)
+    new = sum(photo.id not in before for photo in table.photos)
+    gone = sum(photo.offline and before.get(photo.id) is False for photo in table.photos)
     if not before:
         return ""
     sentences = [f"{counted(new, 'new photo')}." if new else "No new photos."]
     return " ".join([*sentences, f"{counted(gone, 'is', 'are')} now offline."] if gone else sentences)
 
 
-class AlbumKeeper(QObject):
+class AlbumLoader(QObject):
     started = Signal(object)  # the task
     loaded = Signal()
     rescanned = Signal(str)  # what was found, where the user asked
@@ -68,7 +68,7 @@ class AlbumKeeper(QObject):
         space.touched = False
         space.view.only = None
         space.view.opened = set()
-        space.take_sheet(Sheet(), len(space.edits))
+        space.take_table(PhotoTable(), len(space.edits))
         self.refresh(announce)
 
     def refresh(self, announce: bool = False, resort: bool = False) -> None:
@@ -90,17 +90,17 @@ class AlbumKeeper(QObject):
     def _check_faces(self) -> None:
         if self.job.running:
             self._models_changed.start(5000)
-        elif any(photo.analysed and photo.face_count is None for photo in self._space.sheet.photos):
+        elif any(photo.analysed and photo.face_count is None for photo in self._space.table.photos):
             self._side_job.start(lambda task: face_models(), lambda found: self.refresh() if found else None)
 
-    def _load(self, task: Task, album: Album) -> Sheet:
+    def _load(self, task: Task, album: Album) -> PhotoTable:
         edits_seen = len(self._space.edits)
         if (newer := self.album) and newer.id == album.id:  # its clocks may have been shifted since the job began
             album = newer
-        sheet = self._library.sheet(self._library.catalog.album_ids(album.id), album)
+        table = self._library.sheet(self._library.catalog.album_ids(album.id), album)
         gc.freeze()  # or each full collection would walk every photo, with the window stopped
-        task.post(self._space.take_sheet, sheet, edits_seen)
-        return sheet
+        task.post(self._space.take_table, table, edits_seen)
+        return table
 
     def fetch(self, task: Task, ids: Sequence[int]) -> None:
         """From a job's thread: show these photos as the catalog now has them."""
@@ -110,8 +110,8 @@ class AlbumKeeper(QObject):
 
     def _keep(self, task: Task, album: Album, announce: bool, resort: bool) -> None:
         self.scoring = True
-        sheet, next_load = self._load(task, album), 0.0
-        before = {photo.id: photo.offline for photo in sheet.photos}
+        table, next_load = self._load(task, album), 0.0
+        before = {photo.id: photo.offline for photo in table.photos}
         task.post(self.loaded.emit)
 
         def show_new_photos() -> None:
@@ -122,17 +122,17 @@ class AlbumKeeper(QObject):
 
         found = rescan(self._library, album, task.progress, show_new_photos)
         if found.changed or next_load:
-            sheet = self._load(task, album)
+            table = self._load(task, album)
             task.post(self.settled.emit, False)
         task.post(self.troubled.emit, _trouble_text(found.problems))
-        if announce and (news := " ".join(filter(None, [_changes_text(before, sheet), found.skipped_text]))):
+        if announce and (news := " ".join(filter(None, [_changes_text(before, table), found.skipped_text]))):
             task.post(self.rescanned.emit, news)
 
         space = self._space
         scoring = Scoring(
             self._library, task.progress, None, lambda ids: self.fetch(task, ids), lambda: space.on_screen
         )
-        if scoring.run([photo.id for photo in sheet.photos]):
+        if scoring.run([photo.id for photo in table.photos]):
             self._load(task, album)
         task.post(self._finish, resort)
 
