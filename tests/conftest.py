@@ -1,14 +1,15 @@
 import json
 import os
-import shutil
 import sys
+import threading
+from functools import cache
 from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
 
-from helpers import SHARED, make_shoot
-from wholeframe import paths
+from helpers import make_shoot
+from model_cache import use_own_models
 from wholeframe.inference.scorer import Scorer
 from wholeframe.jobs.importing import import_paths
 from wholeframe.library.library import Library
@@ -20,18 +21,34 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session")
+_open_scorer, _opening = Scorer.open, threading.Lock()
+
+
+def pytest_sessionstart():
+    use_own_models()
+
+
+@cache
+def _load_scorer():
+    return _open_scorer(False, Progress())
+
+
+def shared_scorer(*_):
+    """One copy of the real model for all tests, loaded when the first of them scores a photo."""
+    with _opening:
+        return _load_scorer()
+
+
+@pytest.fixture
 def scorer():
-    for model in SHARED.glob("models/*"):
-        shutil.copyfile(model, paths.downloads() / model.name)
-    return Scorer.open(False, Progress())
+    return shared_scorer()
 
 
 @pytest.fixture(autouse=True)
-def own_home(tmp_path_factory, monkeypatch, scorer):
-    """Each test has its own catalog, and all share one loaded copy of the real model."""
+def own_home(tmp_path_factory, monkeypatch):
+    """Each test has its own catalog."""
     monkeypatch.setenv("WHOLEFRAME_HOME", str(tmp_path_factory.mktemp("home")))
-    monkeypatch.setattr(Scorer, "open", lambda *_: scorer)
+    monkeypatch.setattr(Scorer, "open", shared_scorer)
 
 
 @pytest.fixture

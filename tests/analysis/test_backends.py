@@ -12,7 +12,7 @@ from wholeframe.progress import Progress
 
 
 @pytest.fixture(scope="module")
-def trunk(scorer):
+def trunk():
     return SiglipTrunk.load(fetch(SIGLIP, Progress()))
 
 
