@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from helpers import sample
 from wholeframe.inference.framing import PATCH_BUDGET, framed, patch_grid
+from wholeframe.nets.presets import Framing
 
 
 @given(st.integers(1, 30_000), st.integers(1, 30_000))
@@ -13,8 +14,8 @@ def test_any_photo_gets_about_the_same_number_of_patches(width, height):
     assert 0.65 * PATCH_BUDGET <= columns * rows <= 1.4 * PATCH_BUDGET
 
 
-@pytest.mark.parametrize(("framing", "count"), [("crop", 50), ("scale", 1), ("pad", 1)])
+@pytest.mark.parametrize(("framing", "count"), [(Framing.CROP, 50), (Framing.SCALE, 1), (Framing.PAD, 1)])
 def test_baselines_see_224_pixels(framing, count):
     views = framed(sample(), framing, 50, seed=0)
     assert len(views) == count and {view.size for view in views} == {(224, 224)}
-    assert (np.asarray(views[0])[:20].max() == 0) == (framing == "pad")
+    assert (np.asarray(views[0])[:20].max() == 0) == (framing == Framing.PAD)

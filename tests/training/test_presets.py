@@ -13,9 +13,10 @@ from wholeframe.inference.networks import imagenet_weights
 from wholeframe.jobs import training
 from wholeframe.jobs.labelling import gather
 from wholeframe.nets import vgg
-from wholeframe.nets.presets import EXPERIMENT, PRESETS
+from wholeframe.nets.presets import EXPERIMENT, PRESETS, Preset
 from wholeframe.progress import Progress
-from wholeframe.training.dataset import Request
+from wholeframe.training.options import LabelSource
+from wholeframe.training.request import Request
 from wholeframe.training.runner import run_training
 
 
@@ -108,7 +109,7 @@ def test_too_few_labels_or_one_class_is_explained_and_missing_files_are_listed(c
 
 def test_delta_drops_ambiguous_photos_from_training_only(library, ava):
     def numbers(delta):
-        found = gather(library, Request("mna-cnn", "ava", str(ava), delta=delta), Progress())
+        found = gather(library, Request(Preset.MNA_CNN, LabelSource.AVA, str(ava), delta=delta), Progress())
         return [
             {int(found.photos[row].name[:-4]) for row in rows}
             for rows in (found.data.training, found.data.held_back.nonzero()[0])
@@ -123,7 +124,9 @@ def test_full_fine_tuning_changes_five_trunks_that_share_no_weights(library, ava
     narrow["pre_logits.fc2.weight"] = narrow["pre_logits.fc2.weight"][:, :32]
     monkeypatch.setattr(vgg, "HIDDEN", 32)  # the full layers are 3 GB, and change nothing here
     monkeypatch.setattr("wholeframe.inference.networks.imagenet_weights", lambda progress: narrow)
-    request = Request("mna-cnn-scene", "ava", str(ava), trunk="vgg16", frozen=False, epochs=1, learning_rate=1e-4)
+    request = Request(
+        Preset.MNA_CNN_SCENE, LabelSource.AVA, str(ava), trunk="vgg16", frozen=False, epochs=1, learning_rate=1e-4
+    )
     run_training(request, gather(library, request, Progress()).data, tmp_path, False, Progress())
     weights = load_file(tmp_path / "weights.safetensors")
     first_layers = [weights[f"mna.subnets.{index}.lower.features.0.weight"] for index in range(5)]
@@ -133,7 +136,7 @@ def test_full_fine_tuning_changes_five_trunks_that_share_no_weights(library, ava
 
 
 def test_a_cancelled_run_resumes_to_the_same_model(library, ava, tmp_path):
-    request = Request("aggregation", "ava", str(ava), epochs=6)
+    request = Request(Preset.AGGREGATION, LabelSource.AVA, str(ava), epochs=6)
     data, epochs = gather(library, request, Progress()).data, []
 
     def stop_at_third(step):
@@ -149,7 +152,7 @@ def test_a_cancelled_run_resumes_to_the_same_model(library, ava, tmp_path):
 
 
 def test_what_cannot_fit_is_refused_before_it_starts(library, ava):
-    request = Request("mna-cnn", "ava", str(ava), trunk="vgg16", frozen=False, batch_size=100_000)
+    request = Request(Preset.MNA_CNN, LabelSource.AVA, str(ava), trunk="vgg16", frozen=False, batch_size=100_000)
     with pytest.raises(WholeframeError, match=r"GB of .*memory"):
         training.train(library, request, gather(library, request, Progress()), Progress())
 

@@ -1,7 +1,7 @@
 """models list, use, export, import and remove."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -9,19 +9,30 @@ from wholeframe_app.cli.console import say
 from wholeframe_app.cli.output import Format, print_lines
 from wholeframe_app.cli.session import Style, session
 
+if TYPE_CHECKING:
+    from wholeframe.inference.cards import ModelCard
+
 program = typer.Typer(help="List, switch, export, import and remove trained models.", rich_markup_mode=None)
+
+
+def _line(card: "ModelCard") -> dict[str, Any]:
+    from wholeframe.inference.cards import SHIPPED
+
+    return {
+        "name": card.name or None,
+        "preset": SHIPPED.name if card == SHIPPED else card.preset.value,
+        "trunk": card.trunk,
+        "labels": card.labels or None,
+        "created": card.created or None,
+    }
 
 
 @program.command("list")
 def list_models(style: Style = Format.TABLE) -> None:
     """List the models."""
-    fields = ["name", "preset", "trunk", "labels", "created"]
     with session() as current:
-        lines = [
-            {name: getattr(card, name) or None for name in fields} | {"active": card.id == current.library.card.id}
-            for card in current.library.models.all()
-        ]
-        print_lines(lines, style, [*fields, "active"])
+        lines = [_line(card) | {"active": card.id == current.library.card.id} for card in current.library.models.all()]
+        print_lines(lines, style, list(lines[0]))
 
 
 @program.command()

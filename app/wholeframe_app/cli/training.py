@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from wholeframe.errors import UsageError
+from wholeframe.nets.presets import PRESETS, Preset
+from wholeframe.training.options import LabelSource, Optimiser
 from wholeframe_app.cli.console import say
 from wholeframe_app.cli.output import Format, print_lines
 from wholeframe_app.cli.session import ModelName, Session, Style, session
@@ -14,7 +16,7 @@ from wholeframe_app.cli.session import ModelName, Session, Style, session
 if TYPE_CHECKING:
     from wholeframe.inference.cards import ModelCard
     from wholeframe.jobs.labelling import LabelledPhotos
-    from wholeframe.training.dataset import Request
+    from wholeframe.training.request import Request
 
 
 def _source(metavar: str, text: str) -> Any:
@@ -30,25 +32,25 @@ Delta = Annotated[float, typer.Option(min=0, max=4, help="AVA: train on no photo
 Epochs = Annotated[int | None, typer.Option(min=1, metavar="N")]
 Frozen = Annotated[bool, typer.Option("--frozen", help="Narrow heads on a fixed trunk, which a CPU can finish.")]
 Trunk = Annotated[Literal["vgg16", "default"], typer.Option(help="For the paper's presets; default is frozen.")]
-Optimiser = Annotated[Literal["adamw", "sgd"], typer.Option(help="sgd is the paper's, at a fixed 0.05.")]
+OptimiserOption = Annotated[Optimiser, typer.Option(help="sgd is the paper's, at a fixed 0.05.")]
 Rate = Annotated[float | None, typer.Option(min=1e-9, max=10)]
 Batch = Annotated[int | None, typer.Option(min=1, metavar="N")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N")]
 _MEASURES = ["photos", "accuracy", "f_measure", "auc", "rank_correlation"]
 
 
-def _request(preset: str, sources: dict[str, Path | None], test_list: Path | None, **settings: Any) -> "Request":
-    from wholeframe.nets.presets import PRESETS
-    from wholeframe.training.dataset import Request
+def _request(
+    preset: Preset, sources: dict[LabelSource, Path | None], test_list: Path | None, **settings: Any
+) -> "Request":
+    from wholeframe.training.request import Request
 
-    given: list[Any] = [(kind, path) for kind, path in sources.items() if path]
+    given = [(source, path) for source, path in sources.items() if path]
     if len(given) != 1:
-        raise UsageError(f"Give one of {', '.join(f'--{kind}' for kind in sources)}.")
-    if preset not in PRESETS:
-        raise UsageError(f"--preset takes one of: {', '.join(PRESETS)}.")
+        raise UsageError(f"Give one of {', '.join(f'--{source}' for source in sources)}.")
     if not PRESETS[preset].from_paper or settings.get("trunk") == "default":
         settings |= {"trunk": "default", "frozen": True}
-    return Request(preset, given[0][0], os.path.abspath(given[0][1]), str(test_list or ""), **settings)
+    source, path = given[0]
+    return Request(preset, source, os.path.abspath(path), str(test_list or ""), **settings)
 
 
 def _gather(current: Session, request: "Request", testing: "ModelCard | None" = None) -> "LabelledPhotos":
@@ -66,19 +68,13 @@ def train(
     marks: Marks = None,
     folders: Folders = None,
     ava: Ava = None,
-    preset: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME",
-            help="taste, aesthetic, scene, aggregation, mna-cnn, mna-cnn-scene, spp-cnn, vgg-crop, vgg-scale, vgg-pad.",
-        ),
-    ] = "taste",
+    preset: Annotated[Preset, typer.Option(metavar="NAME", help=f"{', '.join(Preset)}.")] = Preset.TASTE,
     epochs: Epochs = None,
     frozen: Frozen = False,
     trunk: Trunk = "vgg16",
     test_list: TestList = None,
     delta: Delta = 0,
-    optimiser: Optimiser = "adamw",
+    optimiser: OptimiserOption = Optimiser.ADAMW,
     learning_rate: Rate = None,
     batch_size: Batch = None,
     seed: Seed = 0,
@@ -91,7 +87,7 @@ def train(
     from wholeframe.training.processes import is_main_process
 
     name = check_name(name)
-    sources = {"labels": labels, "marks": marks, "folders": folders, "ava": ava}
+    sources = {LabelSource.CSV: labels, LabelSource.MARKS: marks, LabelSource.FOLDERS: folders, LabelSource.AVA: ava}
     settings = {"optimiser": optimiser, "learning_rate": learning_rate, "batch_size": batch_size, "seed": seed}
     request = _request(preset, sources, test_list, delta=delta, trunk=trunk, frozen=frozen, epochs=epochs, **settings)
     with session() as current:
@@ -122,10 +118,11 @@ def evaluate(
     """Measure a model against labels: all of them, or only their test part where they have one."""
     from wholeframe.jobs import training
 
-    sources = {"labels": labels, "marks": marks, "folders": folders, "ava": ava}
+    sources = {LabelSource.CSV: labels, LabelSource.MARKS: marks, LabelSource.FOLDERS: folders, LabelSource.AVA: ava}
     with session(model=model) as current:
         card = current.library.card
-        request = _request("scene" if scenes or card.preset == "scene" else "taste", sources, test_list, seed=seed)
+        preset = Preset.SCENE if scenes or card.preset == Preset.SCENE else Preset.TASTE
+        request = _request(preset, sources, test_list, seed=seed)
         metrics = training.evaluate(request, _gather(current, request, card))
         print_lines([{"model": card.name} | metrics], style, ["model", *_MEASURES])
 
@@ -139,7 +136,7 @@ def experiment(
     trunk: Trunk = "vgg16",
     test_list: TestList = None,
     delta: Delta = 0,
-    optimiser: Optimiser = "adamw",
+    optimiser: OptimiserOption = Optimiser.ADAMW,
     batch_size: Batch = None,
     seed: Seed = 0,
     style: Style = Format.TABLE,
@@ -148,9 +145,9 @@ def experiment(
     from wholeframe.jobs import training
     from wholeframe.training.processes import is_main_process
 
-    sources = {"labels": labels, "folders": folders, "ava": ava}
+    sources = {LabelSource.CSV: labels, LabelSource.FOLDERS: folders, LabelSource.AVA: ava}
     settings = {"optimiser": optimiser, "batch_size": batch_size, "seed": seed, "epochs": epochs}
-    request = _request("mna-cnn", sources, test_list, delta=delta, trunk=trunk, frozen=frozen, **settings)
+    request = _request(Preset.MNA_CNN, sources, test_list, delta=delta, trunk=trunk, frozen=frozen, **settings)
     with session() as current:
         table = training.experiment(current.library, request, _gather(current, request), current.progress)
         measures = ("accuracy", "f_measure", "auc", "beats_cropped", "beats_squashed")

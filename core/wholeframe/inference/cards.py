@@ -9,7 +9,7 @@ import numpy as np
 
 from wholeframe.errors import WholeframeError
 from wholeframe.files import replace_with
-from wholeframe.nets.presets import PRESETS, TRUNKS
+from wholeframe.nets.presets import PRESETS, TRUNKS, Preset
 from wholeframe.signals import Prediction
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ CARD_FILE, WEIGHTS_FILE = "model.json", "weights.safetensors"
 class ModelCard:
     id: str
     name: str
-    preset: str
+    preset: Preset
     trunk: str = "default"
     frozen: bool = True
     created: str = ""
@@ -36,7 +36,7 @@ class ModelCard:
     @property
     def needs_pixels(self) -> bool:
         """Otherwise it works from what the catalog stores."""
-        return self.preset in PRESETS and bool(PRESETS[self.preset].pools)
+        return self != SHIPPED and PRESETS[self.preset].has_subnetworks
 
     def save(self, folder: Path) -> None:
         replace_with(folder / CARD_FILE, json.dumps(asdict(self), indent=1).encode())
@@ -47,9 +47,9 @@ class ModelCard:
             values = json.loads((folder / CARD_FILE).read_bytes())
             if values["format"] > FORMAT:
                 raise WholeframeError(f"The model in {folder} was made by a newer Wholeframe; please update.")
-            card, example = cls(**values), asdict(SHIPPED)
+            card, example = cls(**values | {"preset": Preset(values["preset"])}), asdict(SHIPPED) | {"preset": ""}
             typed = all(type(value) is type(example[name]) for name, value in values.items())
-            if not (typed and card.preset in PRESETS and card.trunk in TRUNKS):
+            if not (typed and card.trunk in TRUNKS):
                 raise ValueError("a value is not of a known kind")
         except FileNotFoundError as error:
             raise WholeframeError(f"{folder} is not an exported model: it has no {CARD_FILE}.") from error
@@ -58,7 +58,7 @@ class ModelCard:
         return card
 
 
-SHIPPED = ModelCard("default", "default", "default")
+SHIPPED = ModelCard("default", "default", Preset.AESTHETIC)
 
 
 class Features(NamedTuple):

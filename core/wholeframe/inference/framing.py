@@ -5,6 +5,8 @@ import math
 import numpy as np
 from PIL import Image, ImageOps
 
+from wholeframe.nets.presets import Framing
+
 PATCH = 16
 PATCH_BUDGET = 196
 # Every network reads the photo from a copy this large, as AVA's photos are.
@@ -36,12 +38,14 @@ def padded(image: Image.Image) -> Image.Image:
     return ImageOps.pad(image, (max(image.size),) * 2, color="black")
 
 
-def framed(image: Image.Image, framing: str, crops: int, seed: int) -> list[Image.Image]:
+def framed(image: Image.Image, framing: Framing, crops: int, seed: int) -> list[Image.Image]:
     """The views that a preset takes of a photo."""
-    if framing == "whole":
+    if framing == Framing.WHOLE:
         return [image]
-    if framing != "crop":
-        return [(padded(image) if framing == "pad" else image).resize((FIXED_SIDE,) * 2, Image.Resampling.BICUBIC)]
+    if framing == Framing.PAD:
+        image = padded(image)
+    if framing != Framing.CROP:
+        return [image.resize((FIXED_SIDE,) * 2, Image.Resampling.BICUBIC)]
     image = ImageOps.cover(image, (CROPPED_FROM,) * 2)
     corners = np.random.default_rng(seed).integers(np.array(image.size) - FIXED_SIDE + 1, size=(crops, 2))
     return [image.crop((left, top, left + FIXED_SIDE, top + FIXED_SIDE)) for left, top in corners.tolist()]

@@ -11,6 +11,7 @@ from safetensors.numpy import load_file
 from wholeframe.errors import WholeframeError
 from wholeframe.inference.cards import Model, ModelCard
 from wholeframe.inference.taste import Taste
+from wholeframe.nets.presets import PRESETS, Preset
 
 if TYPE_CHECKING:
     from wholeframe.inference.backends import Backend
@@ -18,13 +19,13 @@ if TYPE_CHECKING:
 
 def load_model(card: ModelCard, weights: Path, backend: "Callable[[], Backend]", use_gpu: bool) -> Model:
     try:
-        if card.preset == "taste":
+        if card.preset == Preset.TASTE:
             return Taste.load(weights)
         from wholeframe.inference.backends import best_device
         from wholeframe.inference.networks import Network
         from wholeframe.inference.retrained import RetrainedHead
 
-        if not card.needs_pixels:
+        if not PRESETS[card.preset].has_subnetworks:
             return RetrainedHead(card.preset, weights)
         return Network(card, backend, best_device(use_gpu)).load(weights)
     except (OSError, SafetensorError, RuntimeError, ValueError, TypeError) as error:

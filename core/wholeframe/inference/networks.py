@@ -17,7 +17,7 @@ from wholeframe.inference.framing import TEST_CROPS, framed, whole_frame
 from wholeframe.nets import vgg
 from wholeframe.nets.heads import Heads, save_weights
 from wholeframe.nets.mna import MnaCnn, SubNetwork
-from wholeframe.nets.presets import PRESETS
+from wholeframe.nets.presets import PRESETS, Framing
 from wholeframe.nets.reducer import MAP_CHANNELS, MapReducer
 from wholeframe.nets.siglip import TrunkOutput
 from wholeframe.progress import Progress
@@ -129,6 +129,6 @@ class Network(nn.Module):
     def predict(self, features: Features) -> list[Prediction]:
         assert features.images is not None
         inputs: Iterable[Inputs] = map(self.inputs, features.images)
-        if features.outputs and (self.card.trunk, self.preset.framing) == ("default", "whole"):
+        if features.outputs and (self.card.trunk, self.preset.framing) == ("default", Framing.WHOLE):
             inputs = (self._from_default_trunk([output]) for output in features.outputs)
         return [self.prediction(*pair) for pair in zip(inputs, features.predictions, strict=True)]

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from wholeframe.inference.cards import Features
 from wholeframe.nets.heads import Heads, save_weights
+from wholeframe.nets.presets import Preset
 from wholeframe.signals import Prediction
 from wholeframe_resources import HEADS
 
@@ -19,8 +20,8 @@ def stored_tensors(features: Features) -> tuple[Tensor, Tensor]:
 
 
 class RetrainedHead:
-    def __init__(self, preset: str, weights: Path | None = None) -> None:
-        self._heads, self._of_scenes = Heads.load(HEADS), preset == "scene"
+    def __init__(self, preset: Preset, weights: Path | None = None) -> None:
+        self._heads, self._of_scenes = Heads.load(HEADS), preset == Preset.SCENE
         head = self._heads.scene if self._of_scenes else self._heads.aesthetic.aggregation
         assert head is not None
         self.head: nn.Module = head

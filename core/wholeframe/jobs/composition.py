@@ -15,7 +15,7 @@ from wholeframe.geometry import Box
 from wholeframe.inference.cards import Features, ModelCard
 from wholeframe.jobs import remote
 from wholeframe.library.library import Library
-from wholeframe.nets.presets import PRESETS
+from wholeframe.nets.presets import PRESETS, Framing
 from wholeframe.photos.pixels import cut
 from wholeframe.progress import Progress
 from wholeframe.signals import Prediction
@@ -23,7 +23,9 @@ from wholeframe.workers import Urgency
 
 
 def fixed_input_models(library: Library) -> list[ModelCard]:
-    return [card for card in library.models.all() if card.needs_pixels and PRESETS[card.preset].framing != "whole"]
+    return [
+        card for card in library.models.all() if card.needs_pixels and PRESETS[card.preset].framing != Framing.WHOLE
+    ]
 
 
 def _decode(library: Library, photo: Photo) -> Future[Image.Image]:

@@ -14,13 +14,15 @@ from wholeframe.jobs.importing import import_paths
 from wholeframe.jobs.scoring import Scoring, stored_features
 from wholeframe.library.library import Library
 from wholeframe.library.table import PhotoTable
-from wholeframe.nets.presets import PRESETS
+from wholeframe.nets.presets import PRESETS, Preset
 from wholeframe.photos.finding import canonical
 from wholeframe.progress import Progress
 from wholeframe.signals import EMBEDDING_WIDTH, SCENES
 from wholeframe.training import labels as sources
-from wholeframe.training.dataset import FEWEST_LABELS, Dataset, Request, check_enough, divide, splits_at_keepers
+from wholeframe.training.dataset import FEWEST_LABELS, Dataset, check_enough, divide, splits_at_keepers
 from wholeframe.training.label_table import from_csv
+from wholeframe.training.options import LabelSource
+from wholeframe.training.request import Request
 from wholeframe.wording import counted
 
 
@@ -33,9 +35,9 @@ class LabelledPhotos:
 
     def balance(self, request: Request) -> str:
         data = self.data
-        if request.source == "choices":
+        if request.source == LabelSource.CHOICES:
             return f"{len(data.pairs)} choices among {len(self.photos)} photos. {self.caveat}".strip()
-        if request.preset == "scene":
+        if request.preset == Preset.SCENE:
             counts = np.bincount(data.values.astype(int))
             classes = ", ".join(f"{count} {SCENES[code]}" for code, count in enumerate(counts) if count)
         else:
@@ -49,17 +51,19 @@ class LabelledPhotos:
         return f"{len(self.photos):,} photos: {classes}. {tested}{doubt}"
 
 
-def suitable_sources(preset: str) -> tuple[str, ...]:
-    if preset == "scene":
-        return "folders", "labels"
-    return ("marks", *(["choices"] if preset == "taste" else []), "folders", "labels", "ava")
+def suitable_sources(preset: Preset) -> tuple[LabelSource, ...]:
+    if preset == Preset.SCENE:
+        return LabelSource.FOLDERS, LabelSource.CSV
+    if preset == Preset.TASTE:
+        return tuple(LabelSource)
+    return tuple(source for source in LabelSource if source != LabelSource.CHOICES)
 
 
 def _labels(request: Request) -> tuple[list[sources.Label], dict[str, str]]:
-    path, of_scenes = Path(request.path), request.preset == "scene"
-    if request.source == "labels":
+    path, of_scenes = Path(request.path), request.preset == Preset.SCENE
+    if request.source == LabelSource.CSV:
         return from_csv(path, of_scenes)
-    if request.source == "folders":
+    if request.source == LabelSource.FOLDERS:
         return sources.from_folders(path, of_scenes), {}
     return sources.from_ava(path, Path(request.test_list) if request.test_list else None), {}
 
@@ -75,7 +79,7 @@ def _labelled_ids(
     library: Library, request: Request, progress: Progress
 ) -> tuple[dict[int, list[sources.Label]], dict[str, str]]:
     left_out: dict[str, str] = {}
-    if request.source == "marks":
+    if request.source == LabelSource.MARKS:
         ids = import_paths(library, [Path(request.path)], progress).ids if request.path else _marked_shoots(library)
         photos = library.photos(ids)
         labels = sources.from_marks(photos)
@@ -119,9 +123,9 @@ def gather(library: Library, request: Request, progress: Progress, testing: Mode
     if request.source not in suitable_sources(request.preset):
         kinds = " or ".join(suitable_sources(request.preset))
         raise UsageError(f"“{PRESETS[request.preset].title}” learns from {kinds}, not from {request.source}.")
-    choices = library.catalog.choices() if request.source == "choices" else []
+    choices = library.catalog.choices() if request.source == LabelSource.CHOICES else []
     left_out: dict[str, str]
-    if request.source == "choices":
+    if request.source == LabelSource.CHOICES:
         labelled = {photo_id: [sources.Label("", 0)] for pair in choices for photo_id in pair}
         left_out = {}
     else:
@@ -131,11 +135,11 @@ def gather(library: Library, request: Request, progress: Progress, testing: Mode
     ids = [photo.id for photo in photos]
     row_of = {photo.id: row for row, photo in enumerate(photos)}
     # A photo labelled twice gets the mean, unless the labels are classes.
-    merge = max if request.preset == "scene" else np.mean
+    merge = max if request.preset == Preset.SCENE else np.mean
     values = np.array([merge([label.value for label in labelled[photo_id]]) for photo_id in ids], float)
     pairs = np.array([[row_of[n] for n in pair] for pair in choices if set(pair) <= row_of.keys()], int).reshape(-1, 2)
     try:
-        if request.source == "choices":
+        if request.source == LabelSource.CHOICES:
             check_enough(np.arange(len(pairs)), "choices")
         else:
             check_enough(values, fewest=2 if testing else FEWEST_LABELS)

@@ -1,10 +1,9 @@
 """Runs training in a child process, in a folder from which it can resume."""
 
 import hashlib
-import json
 import os
 import shutil
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +18,10 @@ from wholeframe.library.library import Library
 from wholeframe.library.models import LEARNT_FILE
 from wholeframe.nets.presets import EXPERIMENT, PRESETS
 from wholeframe.progress import Progress
-from wholeframe.training.dataset import Request
 from wholeframe.training.estimates import Estimate, estimate
 from wholeframe.training.metrics import Metrics
 from wholeframe.training.processes import is_main_process, under_torchrun
+from wholeframe.training.request import Request
 from wholeframe.training.runner import measure
 from wholeframe.workers import WorkerCrashed, run_in_child
 
@@ -36,10 +35,10 @@ def cost(library: Library, request: Request, gathered: LabelledPhotos) -> Estima
 def _folder(library: Library, request: Request, gathered: LabelledPhotos, kind: str) -> Path:
     """The same request on the same labels finds its checkpoints again."""
     labels = [(photo.path, photo.stamp) for photo in gathered.photos], gathered.data.values.tolist()
-    key = hashlib.sha256(repr((request, labels, gathered.data.held_back.tolist())).encode()).hexdigest()[:12]
-    folder = library.home / kind / key
+    run = f"({request.key}, {labels}, {gathered.data.held_back.tolist()})"
+    folder = library.home / kind / hashlib.sha256(run.encode()).hexdigest()[:12]
     folder.mkdir(parents=True, exist_ok=True)
-    replace_with(folder / _REQUEST_FILE, json.dumps(asdict(request)).encode())
+    request.save(folder / _REQUEST_FILE)
     return folder
 
 
@@ -81,7 +80,7 @@ def discard(folder: Path) -> None:
 def unfinished(library: Library) -> list[tuple[Request, Path]]:
     """Runs that were cancelled or crashed, the latest first."""
     files = sorted(library.home.glob(f"training/*/{_REQUEST_FILE}"), key=os.path.getmtime, reverse=True)
-    return [(Request(**json.loads(file.read_bytes())), file.parent) for file in files]
+    return [(Request.load(file), file.parent) for file in files]
 
 
 def evaluate(request: Request, gathered: LabelledPhotos) -> Metrics:

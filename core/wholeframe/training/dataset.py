@@ -1,44 +1,20 @@
-"""What is to be trained, on which photos, and how they are split."""
+"""The labelled photos of a run, and how they are split."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 
 from wholeframe.errors import UsageError
-from wholeframe.inference.cards import Features, ModelCard
-from wholeframe.nets.presets import PRESETS
+from wholeframe.inference.cards import Features
+from wholeframe.nets.presets import Preset
 from wholeframe.signals import Prediction
 from wholeframe.training.labels import KEEPER
+from wholeframe.training.options import LabelSource
+from wholeframe.training.request import Request
 
 FEWEST_LABELS = 8
 HELD_BACK_SHARE = 0.25
 AVA_MIDDLE = 5.0
-SourceKind = Literal["marks", "choices", "folders", "labels", "ava"]
-
-
-@dataclass(frozen=True)
-class Request:
-    preset: str = "taste"
-    source: SourceKind = "marks"
-    path: str = ""  # for marks, empty means the whole catalog
-    test_list: str = ""
-    delta: float = 0.0
-    trunk: str = "default"
-    frozen: bool = True
-    epochs: int | None = None
-    optimiser: Literal["adamw", "sgd"] = "adamw"
-    learning_rate: float | None = None
-    batch_size: int | None = None
-    seed: int = 0
-
-    @property
-    def card(self) -> ModelCard:
-        return ModelCard("", "unnamed", self.preset, self.trunk, self.frozen)
-
-    @property
-    def epoch_count(self) -> int:
-        return self.epochs or PRESETS[self.preset].epochs
 
 
 def split_by_group(groups: np.ndarray, strata: np.ndarray, share: float, seed: int) -> np.ndarray:
@@ -84,9 +60,9 @@ class Dataset:
     def training(self) -> np.ndarray:
         return np.flatnonzero(~self.held_back & ~self.ambiguous)
 
-    def learnt_by(self, preset: str) -> np.ndarray:
+    def learnt_by(self, preset: Preset) -> np.ndarray:
         """The rows that the saved model has seen. Taste is fitted again on all it may, after its test."""
-        return np.flatnonzero(~self.reserved & ~self.ambiguous) if preset == "taste" else self.training
+        return np.flatnonzero(~self.reserved & ~self.ambiguous) if preset == Preset.TASTE else self.training
 
     def split(self, rows: np.ndarray, share: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
         """The rest, and about `share` of `rows`."""
@@ -107,7 +83,7 @@ def check_enough(values: np.ndarray, what: str = "labelled photos", fewest: int 
 def splits_at_keepers(request: Request, values: np.ndarray) -> bool:
     """Whether picks and three stars or more can be the high class, with enough left for the low."""
     keepers = (values >= KEEPER).sum()
-    return request.source == "marks" and min(keepers, len(values) - keepers) >= FEWEST_LABELS // 2
+    return request.source == LabelSource.MARKS and min(keepers, len(values) - keepers) >= FEWEST_LABELS // 2
 
 
 def divide(
@@ -115,20 +91,20 @@ def divide(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Which photos are high, which are ambiguous, and which are held back."""
     nothing = np.zeros(len(values), bool)
-    if request.source == "choices":
+    if request.source == LabelSource.CHOICES:
         held_back = np.isin(groups, groups[pairs[::4]])
         return nothing, nothing, held_back if (~held_back[pairs].any(1)).sum() >= 2 else nothing
-    if request.source == "ava":
+    if request.source == LabelSource.AVA:
         high = values >= AVA_MIDDLE
         ambiguous = (values >= AVA_MIDDLE - request.delta) & (values < AVA_MIDDLE + request.delta)
     elif splits_at_keepers(request, values):
         high, ambiguous = values >= KEEPER, nothing
     else:
         high, ambiguous = values >= middle_of(values), nothing
-    strata = values if request.preset == "scene" else high
+    strata = values if request.preset == Preset.SCENE else high
     if reserved.any():
         held_back = reserved
-    elif testing and request.source != "ava":
+    elif testing and request.source != LabelSource.AVA:
         held_back = ~nothing
     else:
         held_back = split_by_group(groups, strata, HELD_BACK_SHARE, request.seed)

@@ -10,8 +10,10 @@ import numpy as np
 import psutil
 
 from wholeframe.inference.framing import TEST_CROPS, TRAINING_CROPS
-from wholeframe.nets.presets import PRESETS
-from wholeframe.training.dataset import HELD_BACK_SHARE, Request
+from wholeframe.nets.presets import PRESETS, Framing, Preset
+from wholeframe.training.dataset import HELD_BACK_SHARE
+from wholeframe.training.options import Optimiser
+from wholeframe.training.request import Request
 from wholeframe.wording import duration_text
 
 GIGA = 1e9
@@ -51,16 +53,16 @@ def _gpu_memory(use_gpu: bool) -> float | None:
 
 def estimate(request: Request, photos: int, folder: Path, use_gpu: bool) -> Estimate:
     preset, epochs = PRESETS[request.preset], request.epoch_count
-    if not preset.pools:
-        seconds = 2 + photos / 1500 if request.preset == "taste" else 6 + epochs * photos / 15_000
+    if not preset.has_subnetworks:
+        seconds = 2 + photos / 1500 if request.preset == Preset.TASTE else 6 + epochs * photos / 15_000
         return Estimate(seconds, 0.6 * GIGA + photos * 60_000, 0, None)
 
     on_gpu = _gpu_memory(use_gpu)
     speed = GPU_OPERATIONS if on_gpu else 0.8 * _cpu_operations()
-    whole = preset.framing == "whole"
+    whole = preset.framing == Framing.WHOLE
     paper_trunk = request.trunk != "default"
     one_pass = (VGG_WHOLE if whole else VGG_FIXED) if paper_trunk else DEFAULT_TRUNK
-    views, test_views = (TRAINING_CROPS, TEST_CROPS) if preset.framing == "crop" else (1, 1)
+    views, test_views = (TRAINING_CROPS, TEST_CROPS) if preset.framing == Framing.CROP else (1, 1)
     trained = photos * (1 - HELD_BACK_SHARE) * views
     tested = photos * HELD_BACK_SHARE * test_views
     if request.frozen:
@@ -73,7 +75,7 @@ def estimate(request: Request, photos: int, folder: Path, use_gpu: bool) -> Esti
         batch = request.batch_size or (16 if on_gpu else 4)
         seconds = (3 * trained * epochs + tested) * len(weights) * one_pass / speed + sum(weights) / 1e8
         seconds += 0 if on_gpu else trained / views / batch * epochs * sum(weights) / 1.5e9
-        copies = 1 if request.optimiser == "sgd" else 3  # of the sub-network in training
+        copies = 1 if request.optimiser == Optimiser.SGD else 3  # of the sub-network in training
         activations = batch * views * one_pass * (3e6 if on_gpu else 6e6)
         memory = 1.5 * GIGA + sum(weights) + max(copies * max(weights) + activations, sum(weights) / 2)
         disk = 1.5 * sum(weights) + 5 * max(weights)

@@ -14,10 +14,11 @@ from wholeframe.inference.networks import Network
 from wholeframe.nets.presets import EXPERIMENT, PRESETS
 from wholeframe.progress import Progress
 from wholeframe.training import fitting
-from wholeframe.training.dataset import Dataset, Request
+from wholeframe.training.dataset import Dataset
 from wholeframe.training.metrics import Metrics, classification
 from wholeframe.training.networks import predict_rows
 from wholeframe.training.processes import is_main_process
+from wholeframe.training.request import Request
 
 COMPOSITION_PHOTOS = 20  # as in the paper
 RESAMPLES = 1000

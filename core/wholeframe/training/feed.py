@@ -30,7 +30,7 @@ class Feed:
         network, files = self._network, self._files[row]
         if not network.card.frozen:
             return network.inputs(working_copy(files), crops, int(torch.randint(2**31, ())))
-        key = repr((files, stamp(files), network.card.trunk, network.preset.framing, crops))
+        key = repr((files, stamp(files), network.card.trunk, network.preset.framing.value, crops))
         path = self._folder / hashlib.sha256(key.encode()).hexdigest()[:24]
         if not path.exists():
             maps, summaries = network.inputs(working_copy(files), crops)

@@ -11,28 +11,31 @@ from torch.nn import functional as F
 from wholeframe.inference.backends import best_device, open_backend
 from wholeframe.inference.networks import Network
 from wholeframe.inference.retrained import RetrainedHead, stored_tensors
-from wholeframe.nets.presets import PRESETS
+from wholeframe.nets.presets import PRESETS, Preset
 from wholeframe.progress import Progress
 from wholeframe.signals import EMBEDDING_WIDTH
 from wholeframe.training import processes
-from wholeframe.training.dataset import Dataset, Request
+from wholeframe.training.dataset import Dataset
 from wholeframe.training.feed import Feed
 from wholeframe.training.networks import VALIDATION_SHARE, fit_aggregation, train_network
+from wholeframe.training.options import Optimiser
+from wholeframe.training.request import Request
 from wholeframe.training.trainer import Trainer, shuffled_batches
 
 PAPER_RATE = 0.05
+_RATES = {Preset.SCENE: 0.1, Preset.AGGREGATION: 1e-2, Preset.AESTHETIC: 2e-3}
 
 
 def _rate(request: Request) -> float:
-    if request.optimiser == "sgd":
+    if request.optimiser == Optimiser.SGD:
         return PAPER_RATE
     if not request.frozen:
         return 2e-5
-    return {"scene": 0.1, "aggregation": 1e-2, "aesthetic": 2e-3}.get(request.preset, 3e-3)
+    return _RATES.get(request.preset, 3e-3)
 
 
 def trainer_for(request: Request, folder: Path, use_gpu: bool, progress: Progress) -> Trainer:
-    device = best_device(use_gpu and request.card.needs_pixels)
+    device = best_device(use_gpu and PRESETS[request.preset].has_subnetworks)
     if processes.process_count() > 1 and not distributed.is_initialized():
         if device == "cuda":
             torch.cuda.set_device(processes.rank_on_this_machine())
@@ -47,7 +50,7 @@ def trainer_for(request: Request, folder: Path, use_gpu: bool, progress: Progres
 def fit_head(request: Request, data: Dataset, trainer: Trainer) -> RetrainedHead:
     model = RetrainedHead(request.preset)
     rows, checked = data.split(data.training, VALIDATION_SHARE, request.seed)
-    if request.preset == "aggregation":
+    if request.preset == Preset.AGGREGATION:
         both = np.concatenate([rows, checked])
         high = torch.tensor(data.high[both]).float()
         fit_aggregation(trainer, model.head, *stored_tensors(data.features(both)), high, len(checked))

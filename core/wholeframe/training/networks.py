@@ -9,8 +9,10 @@ from wholeframe.analysis.inspection import working_copy
 from wholeframe.inference.framing import TRAINING_CROPS
 from wholeframe.inference.networks import Network
 from wholeframe.signals import Prediction
-from wholeframe.training.dataset import Dataset, Request
+from wholeframe.training.dataset import Dataset
 from wholeframe.training.feed import Feed
+from wholeframe.training.options import Optimiser
+from wholeframe.training.request import Request
 from wholeframe.training.trainer import Trainer, shuffled_batches
 
 VALIDATION_SHARE = 0.1
@@ -60,7 +62,7 @@ def train_network(network: Network, data: Dataset, request: Request, trainer: Tr
         reading = trainer.progress.over("Scoring the other half", both.tolist())
         logits = torch.stack([network.logits(feed.one(row, TRAINING_CROPS)) for row in reading])
         scenes = torch.tensor([data.shipped.predictions[row].scenes for row in both])
-        if not request.frozen and request.optimiser != "sgd":
+        if not request.frozen and request.optimiser != Optimiser.SGD:
             trainer.learning_rate = 3e-3  # this layer starts from nothing
         fit_aggregation(trainer, network.mna.aggregation, logits, scenes, high[both], len(checked))
 

@@ -14,6 +14,7 @@ from wholeframe.errors import WholeframeError
 from wholeframe.files import draft_in
 from wholeframe.progress import Progress, Step
 from wholeframe.training import processes
+from wholeframe.training.options import Optimiser
 
 Loss = Callable[[nn.Module, Any], Tensor]
 
@@ -32,7 +33,7 @@ class Trainer:
     epochs: int
     learning_rate: float
     progress: Progress
-    optimiser: str = "adamw"  # or the paper's "sgd", whose rate stays fixed
+    optimiser: Optimiser = Optimiser.ADAMW
     weight_decay: float = 0.05
     device: str = "cpu"
     seed: int = 0
@@ -54,7 +55,7 @@ class Trainer:
         on_gpu = self.device.startswith("cuda")
         optimiser = (
             torch.optim.SGD(parameters, self.learning_rate)
-            if self.optimiser == "sgd"
+            if self.optimiser == Optimiser.SGD
             else torch.optim.AdamW(parameters, self.learning_rate, weight_decay=self.weight_decay, fused=True)
         )
         scaler = torch.amp.GradScaler(enabled=on_gpu)
@@ -76,7 +77,7 @@ class Trainer:
             runner.train()
             for step in range(steps):
                 self._report(name, epoch + step / steps)
-                if self.optimiser != "sgd":
+                if self.optimiser != Optimiser.SGD:
                     share = (epoch + (step + 0.5) / steps) / self.epochs
                     optimiser.param_groups[0]["lr"] = self.learning_rate * min(share / 0.05, 1.05 * (1 - share), 1)
                 value = loss(runner, batches[(step * world + rank) % len(batches)])

@@ -4,17 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtWidgets import QButtonGroup, QLayout, QProgressBar, QRadioButton, QWizardPage
 
 from wholeframe.inference.cards import ModelCard
 from wholeframe.jobs.labelling import LabelledPhotos
 from wholeframe.progress import Step, TimeLeft
-from wholeframe.training.dataset import Request
+from wholeframe.training.request import Request
 from wholeframe_app.window.parts.controls import column, label, named
 from wholeframe_app.window.tasks import Latest, Task
 from wholeframe_app.window.workspace import Workspace
+
+Key = TypeVar("Key")
 
 
 class PageId(IntEnum):
@@ -74,14 +76,14 @@ class Page(QWizardPage):
         return task
 
 
-class Options(QButtonGroup):
+class Options(QButtonGroup, Generic[Key]):
     """Radio buttons by key, each with a line of explanation."""
 
     def __init__(self, owner: Page) -> None:
         super().__init__(owner)
-        self.by_key: dict[str, QRadioButton] = {}
+        self.by_key: dict[Key, QRadioButton] = {}
 
-    def add(self, key: str, title: str, about: str) -> QLayout:
+    def add(self, key: Key, title: str, about: str) -> QLayout:
         self.by_key[key] = QRadioButton(title)
         self.addButton(self.by_key[key])
         words = label(about, "faint", wrap=True)
@@ -91,5 +93,5 @@ class Options(QButtonGroup):
         return layout
 
     @property
-    def chosen(self) -> str:
+    def chosen(self) -> Key:
         return next(key for key, option in self.by_key.items() if option.isChecked())

@@ -5,6 +5,7 @@ from itertools import product
 import pyqtgraph
 from PySide6.QtWidgets import QGridLayout
 
+from wholeframe.nets.presets import Preset
 from wholeframe.signals import POOL_SIZES
 from wholeframe.training.metrics import TITLES, Metrics, is_better
 from wholeframe_app.window import theme
@@ -41,7 +42,7 @@ class ResultsPage(Page):
     def initializePage(self) -> None:
         assert self.draft.trained is not None
         metrics = self.draft.trained[0].metrics
-        refitted = " It was then fitted again on all your labels." if self.draft.request.preset == "taste" else ""
+        refitted = " It was then fitted again on all your labels." if self.draft.request.preset == Preset.TASTE else ""
         self.status.setText(metrics["conclusion"] + refitted)
         self.cells["current", "name"].setText(f"“{metrics['current_name']}”")
         for side, key in product(("new", "current"), TITLES):

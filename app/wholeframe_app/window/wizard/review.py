@@ -5,7 +5,9 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QPlainTextEdit
 
 from wholeframe.jobs.labelling import LabelledPhotos, gather
+from wholeframe.nets.presets import Preset
 from wholeframe.signals import SCENES
+from wholeframe.training.options import LabelSource
 from wholeframe.wording import listed
 from wholeframe_app.window.parts.controls import STRETCH, column, label, named, row
 from wholeframe_app.window.parts.still import Still
@@ -37,9 +39,9 @@ class ReviewPage(Page):
             data = gathered.data
             order = np.argsort(-gathered.data.values, kind="stable")
             groups = [("RATED HIGHEST", order), ("RATED LOWEST", order[::-1])]
-            if request.source == "choices":
+            if request.source == LabelSource.CHOICES:
                 groups = [("PREFERRED", data.pairs[:, 0]), ("PASSED OVER", data.pairs[:, 1])]
-            elif request.preset == "scene":
+            elif request.preset == Preset.SCENE:
                 groups = [
                     (SCENES[int(code)].upper(), np.flatnonzero(data.values == code))
                     for code in data.values[order[[0, -1]]]

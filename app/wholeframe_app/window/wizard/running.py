@@ -6,7 +6,9 @@ from typing import Any
 from wholeframe.inference.cards import ModelCard
 from wholeframe.jobs import training
 from wholeframe.jobs.labelling import gather
+from wholeframe.nets.presets import Preset
 from wholeframe.progress import Step
+from wholeframe.training.options import LabelSource
 from wholeframe_app.window.parts.controls import STRETCH, button, column, label, row
 from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.wizard.page import Draft, Page
@@ -36,11 +38,11 @@ class TrainingPage(Page):
         request, self.points = self.draft.request, []
         self.plot.setLabels(
             bottom="From a loose fit to a close one; the best is kept"
-            if request.preset == "taste"
+            if request.preset == Preset.TASTE
             else "Epochs, one network after another"
         )
         for part in (self.plot, self._key):
-            part.setVisible(request.source != "choices")  # which are fitted in one step, with no curve
+            part.setVisible(request.source != LabelSource.CHOICES)  # which are fitted in one step, with no curve
         self.status.setText("Starting…")
         self.stop_button.setText("Stop")
         self.stop_button.show()

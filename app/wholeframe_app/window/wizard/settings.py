@@ -3,8 +3,9 @@
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWizard
 
 from wholeframe.jobs import training
-from wholeframe.nets.presets import PRESETS
+from wholeframe.nets.presets import PRESETS, Preset
 from wholeframe.training.estimates import Estimate
+from wholeframe.training.options import Optimiser
 from wholeframe_app.window.parts.controls import STRETCH, choice_of, column, holding, label, named
 from wholeframe_app.window.wizard.page import Draft, Page
 
@@ -22,7 +23,9 @@ class SettingsPage(Page):
         self.frozen = QCheckBox("Freeze the trunk (without a GPU, nothing else will finish)")
         self.epochs = named(QSpinBox(minimum=1, maximum=1000), "Epochs")
         self.seed = named(QSpinBox(maximum=10**6), "Seed")
-        self.optimiser = choice_of("Optimiser", {"adamw": "AdamW", "sgd": "The paper's SGD, at a fixed 0.05"})
+        self.optimiser = choice_of(
+            "Optimiser", {Optimiser.ADAMW: "AdamW", Optimiser.SGD: "The paper's SGD, at a fixed 0.05"}
+        )
         self.batch = named(QSpinBox(maximum=1024), "Batch size")
         self.batch.setSpecialValueText("Automatic")
         self._paper, self._form = QFormLayout(), QFormLayout()
@@ -48,7 +51,7 @@ class SettingsPage(Page):
         self._about.setText(f"{preset.title}. {preset.about} You can go on culling while it trains.")
         self._paper_box.setVisible(preset.from_paper)
         for line in range(3):
-            self._form.setRowVisible(line, request.preset != "taste")
+            self._form.setRowVisible(line, request.preset != Preset.TASTE)
         self.frozen.setChecked(True)
         self.epochs.setValue(request.epoch_count)
         self._estimate()
@@ -60,7 +63,9 @@ class SettingsPage(Page):
         self.frozen.setEnabled(trunk != "default")
         draft.change(trunk=trunk, frozen=self.frozen.isChecked() or trunk == "default", epochs=self.epochs.value())
         draft.change(
-            optimiser=self.optimiser.currentData(), batch_size=self.batch.value() or None, seed=self.seed.value()
+            optimiser=Optimiser(self.optimiser.currentData()),
+            batch_size=self.batch.value() or None,
+            seed=self.seed.value(),
         )
         request, gathered = draft.request, draft.gathered
         assert gathered is not None

@@ -4,26 +4,25 @@ from PySide6.QtWidgets import QFormLayout
 
 from wholeframe.jobs.labelling import suitable_sources
 from wholeframe.signals import SCENES
+from wholeframe.training.options import LabelSource
 from wholeframe_app.window.parts.controls import STRETCH, choice_of, column
 from wholeframe_app.window.parts.path_field import PathField
 from wholeframe_app.window.wizard.page import Draft, Options, Page, PageId
+
+_SOURCES = {
+    LabelSource.MARKS: ("My stars and picks", "From every album, with those read from Lightroom's sidecars."),
+    LabelSource.CHOICES: ("Which of these two?", "A quick round of pairs from the open album."),
+    LabelSource.FOLDERS: ("Folders named by class", f"good and bad, or 1 to 5. For scenes: {', '.join(SCENES)}."),
+    LabelSource.CSV: ("A CSV", "With the columns file and score; for scenes, file and scene."),
+    LabelSource.AVA: ("The AVA data set", "A folder with AVA.txt and images."),
+}
 
 
 class SourcePage(Page):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "What should it learn from?")
-        self.options = Options(self)
-        sources = [
-            self.options.add(
-                "marks", "My stars and picks", "From every album, with those read from Lightroom's sidecars."
-            ),
-            self.options.add("choices", "Which of these two?", "A quick round of pairs from the open album."),
-            self.options.add(
-                "folders", "Folders named by class", f"good and bad, or 1 to 5. For scenes: {', '.join(SCENES)}."
-            ),
-            self.options.add("labels", "A CSV", "With the columns file and score; for scenes, file and scene."),
-            self.options.add("ava", "The AVA data set", "A folder with AVA.txt and images."),
-        ]
+        self.options: Options[LabelSource] = Options(self)
+        sources = [self.options.add(source, *words) for source, words in _SOURCES.items()]
         self.place = PathField("Folder or file of labels")
         self.test_list = PathField("AVA's test list", "All files (*)")
         self.test_list.edit.setPlaceholderText("generic_test.jpgl if it is there, else a random part")
@@ -43,18 +42,18 @@ class SourcePage(Page):
 
     def _refresh(self) -> None:
         source = self.options.chosen
-        on_disk = source not in ("marks", "choices")
-        self.place.pattern = "CSV (*.csv *.tsv *.txt)" if source == "labels" else ""
-        for line, shown in enumerate((on_disk, source == "ava", source == "ava")):
+        on_disk = source not in (LabelSource.MARKS, LabelSource.CHOICES)
+        self.place.pattern = "CSV (*.csv *.tsv *.txt)" if source == LabelSource.CSV else ""
+        for line, shown in enumerate((on_disk, source == LabelSource.AVA, source == LabelSource.AVA)):
             self._form.setRowVisible(line, shown)
         self.draft.change(source=source, path=self.place.path if on_disk else "")
         self.set_ready(bool(self.place.path) or not on_disk)
 
     def validatePage(self) -> bool:
         self._refresh()
-        of_ava = self.options.chosen == "ava"
+        of_ava = self.options.chosen == LabelSource.AVA
         self.draft.change(test_list=self.test_list.path if of_ava else "", delta=self.delta.currentData() * of_ava)
         return True
 
     def nextId(self) -> int:
-        return PageId.PAIRS if self.draft.request.source == "choices" else PageId.REVIEW
+        return PageId.PAIRS if self.draft.request.source == LabelSource.CHOICES else PageId.REVIEW

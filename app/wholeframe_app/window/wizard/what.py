@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from PySide6.QtWidgets import QLayout
+
 from wholeframe.jobs import training
-from wholeframe.nets.presets import PRESETS
-from wholeframe.training.dataset import Request
+from wholeframe.nets.presets import PRESETS, Preset
+from wholeframe.training.request import Request
 from wholeframe_app.window.parts.controls import STRETCH, button, column, holding, label, row
 from wholeframe_app.window.wizard.page import Draft, Options, Page, PageId
 
@@ -12,16 +14,9 @@ from wholeframe_app.window.wizard.page import Draft, Options, Page, PageId
 class WhatPage(Page):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "What would you like to train?")
-        self.options = Options(self)
-        ours, papers = (
-            [
-                self.options.add(key, preset.title, preset.about)
-                for key, preset in PRESETS.items()
-                if preset.from_paper == side
-            ]
-            for side in (False, True)
-        )
-        self.options.by_key["taste"].setChecked(True)
+        self.options: Options[Preset] = Options(self)
+        ours, papers = self._add_presets(from_paper=False), self._add_presets(from_paper=True)
+        self.options.by_key[Preset.TASTE].setChecked(True)
         self.resume_button = button("Resume it", self._resume, "primary")
         self._offer = holding(
             row(self.status, STRETCH, self.resume_button, button("Discard it", self._discard), margin=6), "banner"
@@ -34,6 +29,13 @@ class WhatPage(Page):
         self.setLayout(column(self._offer, sides))
         self._unfinished: list[tuple[Request, Path]] = []
         self._look_for_unfinished()
+
+    def _add_presets(self, from_paper: bool) -> list[QLayout]:
+        return [
+            self.options.add(preset, config.title, config.about)
+            for preset, config in PRESETS.items()
+            if config.from_paper == from_paper
+        ]
 
     def _look_for_unfinished(self) -> None:
         self._unfinished = training.unfinished(self.library)
