@@ -11,6 +11,7 @@ from hypothesis import settings
 from helpers import make_shoot
 from model_cache import use_own_models
 from wholeframe.inference.scorer import Scorer
+from wholeframe.inference.trunks import DEFAULT_TRUNK
 from wholeframe.jobs.importing import import_paths
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress
@@ -29,14 +30,14 @@ def pytest_sessionstart():
 
 
 @cache
-def _load_scorer():
-    return _open_scorer(False, Progress())
+def _load_scorer(trunk):
+    return _open_scorer(False, Progress(), trunk)
 
 
-def shared_scorer(*_):
+def shared_scorer(use_gpu=False, progress=None, trunk=DEFAULT_TRUNK):
     """One copy of the real model for all tests, loaded when the first of them scores a photo."""
     with _opening:
-        return _load_scorer()
+        return _load_scorer(trunk)
 
 
 @pytest.fixture

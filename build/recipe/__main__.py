@@ -1,4 +1,4 @@
-"""Trains the shipped heads: python -m recipe PHOTOS CACHE, with build/ on the Python path."""
+"""Trains the default trunk's heads: python -m recipe PHOTOS CACHE, with build/ on the Python path."""
 
 import warnings
 from pathlib import Path
@@ -15,26 +15,27 @@ from recipe.quality import train_quality
 from recipe.scenes import train_scenes
 from wholeframe.inference.int8_backend import Int8Backend
 from wholeframe.inference.text import TextEncoder
+from wholeframe.inference.trunks import DEFAULT_TRUNK
 from wholeframe.nets.heads import Heads, save_weights
 from wholeframe_app.cli.console import console_progress
-from wholeframe_resources import HEADS
 
 
-def main(photos: Path, cache: Path, output: Path = HEADS, seed: int = 0) -> None:
+def main(photos: Path, cache: Path, output: Path = DEFAULT_TRUNK.heads, seed: int = 0) -> None:
     warnings.simplefilter("ignore", FutureWarning)
     torch.manual_seed(seed)
     progress = console_progress()
+    trunk = DEFAULT_TRUNK
     plan = Plan(photos, seed)
-    heads = Heads().requires_grad_(False)
-    features = FeatureCache(cache, photos, Int8Backend(progress))
+    heads = Heads(trunk).requires_grad_(False)
+    features = FeatureCache(cache, photos, trunk, Int8Backend(trunk, progress))
     heads.reducer = features.reducer(plan)
     summaries, maps = features.features(plan.views, heads.reducer)
     assert heads.aesthetic.standardise is not None
     heads.aesthetic.standardise.fit(summaries[plan.natural])
 
-    encoder = TextEncoder(progress)
+    encoder = TextEncoder(trunk, progress)
     direction = torch.tensor(prompts.aesthetic_direction(encoder))
-    train_scenes(heads, plan, summaries, *prompts.scene_prompts(encoder))
+    train_scenes(trunk, heads, plan, summaries, *prompts.scene_prompts(encoder))
     train_quality(heads, plan, summaries, direction, progress)
     train_crops(heads, plan, maps, photos, progress)
     train_aesthetic(heads, plan, summaries, maps, direction, progress)

@@ -12,26 +12,29 @@ from recipe.views import View, render
 from wholeframe.inference.backends import Backend
 from wholeframe.inference.framing import whole_frame
 from wholeframe.nets.reducer import MapReducer
-from wholeframe.nets.siglip import GRAPH_VERSION, TrunkOutput
+from wholeframe.nets.siglip import GRAPH_VERSION
+from wholeframe.nets.trunk_config import VitConfig
+from wholeframe.nets.trunk_output import TrunkOutput
 
 SHARD = 500
 
 
 class FeatureCache:
-    def __init__(self, folder: Path, photos: Path, backend: Backend) -> None:
-        self._folder, self._photos, self._backend = folder, photos, backend
+    def __init__(self, folder: Path, photos: Path, trunk: VitConfig, backend: Backend) -> None:
+        self._folder, self._photos = folder, photos
+        self._trunk, self._backend = trunk, backend
         folder.mkdir(parents=True, exist_ok=True)
 
     def _path(self, kind: str, views: list[View]) -> Path:
-        key = hashlib.sha256(repr((GRAPH_VERSION, views)).encode()).hexdigest()[:16]
+        key = hashlib.sha256(repr((self._trunk.name, GRAPH_VERSION, views)).encode()).hexdigest()[:16]
         return self._folder / f"{kind}-{key}.safetensors"
 
     def _run(self, views: list[View]) -> list[TrunkOutput]:
-        return self._backend.run([whole_frame(render(view, self._photos)) for view in views])
+        return self._backend.run([whole_frame(render(view, self._photos), self._trunk) for view in views])
 
     def reducer(self, plan: Plan) -> MapReducer:
         views = [plan.views[index] for index in plan.natural[:: len(plan.natural) // 300]]
-        path, reducer = self._path("reducer", views), MapReducer()
+        path, reducer = self._path("reducer", views), MapReducer(self._trunk.width)
         if not path.exists():
             reducer.fit(torch.cat([output.patches.flatten(0, 2) for output in self._run(views)]))
             save_file(reducer.state_dict(), path)

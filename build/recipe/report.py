@@ -21,13 +21,14 @@ from wholeframe.catalog.records import Photo
 from wholeframe.geometry import WHOLE
 from wholeframe.inference.framing import WORKING_SIDE, centre_cropped, squashed
 from wholeframe.inference.text import TextEncoder
+from wholeframe.inference.trunks import DEFAULT_TRUNK
 from wholeframe.jobs.composition import CropAnalysis
 from wholeframe.jobs.importing import import_paths
 from wholeframe.jobs.scoring import Scoring
 from wholeframe.library.library import Library
 from wholeframe.photos.finding import canonical
 from wholeframe.photos.pixels import cut, shrunk
-from wholeframe.signals import EMBEDDING_WIDTH, SCENES
+from wholeframe.signals import SCENES
 from wholeframe_app.cli.console import console_progress
 
 
@@ -40,7 +41,7 @@ class Report:
         self.library = library
         self.folder = photos
         self.progress = console_progress()
-        encoder = TextEncoder(self.progress)
+        encoder = TextEncoder(DEFAULT_TRUNK, self.progress)
         self.direction = prompts.aesthetic_direction(encoder)
         self.scene_prompts = prompts.scene_prompts(encoder)
 
@@ -66,7 +67,7 @@ class Report:
         while batch := [shrunk(image, WORKING_SIDE) for image in islice(images, 8)]:
             features = scorer.look_at(batch)
             predictions = model.predict(features)
-            priors = features.summaries[:, :EMBEDDING_WIDTH] @ self.direction
+            priors = features.summaries[:, : DEFAULT_TRUNK.width] @ self.direction
             found += [(prediction.aesthetic, prior) for prediction, prior in zip(predictions, priors, strict=True)]
         return np.array(found)
 
@@ -143,7 +144,7 @@ class Report:
         files = sorted(self.folder.glob("scenes/*/*"))
         photos = self.scored(map(str, files))
         truth = np.array([file.parent.name for file in files])
-        by_prompts = prompt_probabilities(tensor(self.embeddings(photos)), *self.scene_prompts).argmax(1)
+        by_prompts = prompt_probabilities(DEFAULT_TRUNK, tensor(self.embeddings(photos)), *self.scene_prompts).argmax(1)
         baseline = f"prompts {(np.array(SCENES)[by_prompts] == truth).mean():.3f}"
         show("Scene accuracy", len(files), (np.array([photo.scene for photo in photos]) == truth).mean(), baseline)
 

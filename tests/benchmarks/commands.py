@@ -16,6 +16,7 @@ from PIL import Image
 from benchmarks import inputs
 from helpers import load
 from wholeframe.inference.framing import whole_frame
+from wholeframe.inference.trunks import DEFAULT_TRUNK
 from wholeframe.progress import Progress
 from wholeframe.workers import WorkerPool, core_count
 
@@ -68,7 +69,7 @@ def smallest_decode(file):
 def floor_rate(files):
     from wholeframe.inference.int8_backend import Int8Backend
 
-    backend, pool = Int8Backend(Progress()), WorkerPool(core_count())
+    backend, pool = Int8Backend(DEFAULT_TRUNK, Progress()), WorkerPool(core_count())
     [future.result() for future in [pool.submit(smallest_decode, file) for file in files[:4]]]
 
     def work():

@@ -17,13 +17,11 @@ from recipe import datasets
 from recipe.views import background_blurred, noisy, shaken
 from wholeframe.analysis.inspection import inspect
 from wholeframe.culling.score import overall_score
-from wholeframe.inference.downloads import SIGLIP, fetch
 from wholeframe.inference.scorer import Scorer
-from wholeframe.inference.torch_backend import TorchBackend
+from wholeframe.inference.torch_backend import TorchBackend, load_trunk
 from wholeframe.jobs.importing import import_paths
 from wholeframe.jobs.scoring import Scoring, stored_features
 from wholeframe.library.library import Library
-from wholeframe.nets.siglip import SiglipTrunk
 from wholeframe.progress import Progress
 from wholeframe.training.taste import fit_taste
 
@@ -104,7 +102,7 @@ def parity(library, scratch):
         inspect([str(PHOTOS / file)], None, None, False) for file in list(datasets.best_crops(PHOTOS, "train"))[:200]
     ]
     fast = library.scorer(Progress())
-    exact = Scorer(TorchBackend(SiglipTrunk.load(fetch(SIGLIP, Progress())), "cpu", print), fast.heads)
+    exact = Scorer(fast.trunk, TorchBackend(load_trunk(fast.trunk, Progress()), "cpu", print))
     predictions = [scorer.read([one.frame for one in found]).predictions for scorer in (fast, exact)]
     scores = [
         [overall_score(prediction, one.detail) for prediction, one in zip(side, found, strict=True)]

@@ -3,23 +3,22 @@ import pytest
 import torch
 
 from helpers import sample
-from wholeframe.inference.downloads import SIGLIP, fetch
 from wholeframe.inference.framing import whole_frame
 from wholeframe.inference.scorer import Scorer
-from wholeframe.inference.torch_backend import TorchBackend
-from wholeframe.nets.siglip import SiglipTrunk
+from wholeframe.inference.torch_backend import TorchBackend, load_trunk
+from wholeframe.inference.trunks import DEFAULT_TRUNK
 from wholeframe.progress import Progress
 
 
 @pytest.fixture(scope="module")
 def trunk():
-    return SiglipTrunk.load(fetch(SIGLIP, Progress()))
+    return load_trunk(DEFAULT_TRUNK, Progress())
 
 
 def test_every_stream_of_the_int8_trunk_agrees_with_torch(scorer, trunk):
     images = [sample(index) for index in range(6)] + [sample().resize(size) for size in ((640, 40), (90, 640))]
     frames = [whole_frame(image) for image in images]
-    fast, exact = scorer.read(frames), Scorer(TorchBackend(trunk, "cpu", print), scorer.heads).read(frames)
+    fast, exact = scorer.read(frames), Scorer(DEFAULT_TRUNK, TorchBackend(trunk, "cpu", print)).read(frames)
     assert np.einsum("nd,nd->n", fast.summaries[:, :768], exact.summaries[:, :768]).min() > 0.98
     for first, second in zip(fast.predictions, exact.predictions, strict=True):
         assert first.aesthetic == pytest.approx(second.aesthetic, abs=0.06)

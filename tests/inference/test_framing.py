@@ -4,14 +4,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import sample
-from wholeframe.inference.framing import PATCH_BUDGET, framed, patch_grid
+from wholeframe.inference.framing import framed, patch_grid
 from wholeframe.nets.presets import Framing
 
 
-@given(st.integers(1, 30_000), st.integers(1, 30_000))
-def test_any_photo_gets_about_the_same_number_of_patches(width, height):
-    columns, rows = patch_grid(width, height)
-    assert 0.65 * PATCH_BUDGET <= columns * rows <= 1.4 * PATCH_BUDGET
+@given(st.integers(1, 30_000), st.integers(1, 30_000), st.sampled_from([100, 196]))
+def test_any_photo_gets_about_the_same_number_of_patches(width, height, budget):
+    columns, rows = patch_grid(width, height, budget)
+    assert 0.65 * budget <= columns * rows <= 1.4 * budget
 
 
 @pytest.mark.parametrize(("framing", "count"), [(Framing.CROP, 50), (Framing.SCALE, 1), (Framing.PAD, 1)])

@@ -10,6 +10,7 @@ from scipy.stats import spearmanr
 from helpers import sample, save
 from wholeframe.errors import Cancelled, WholeframeError
 from wholeframe.inference.networks import imagenet_weights
+from wholeframe.inference.trunks import VGG16
 from wholeframe.jobs import training
 from wholeframe.jobs.labelling import gather
 from wholeframe.nets import vgg
@@ -119,11 +120,11 @@ def test_delta_drops_ambiguous_photos_from_training_only(library, ava):
 
 
 def test_full_fine_tuning_changes_five_trunks_that_share_no_weights(library, ava, tmp_path, monkeypatch):
-    pretrained = imagenet_weights(Progress())
+    pretrained = imagenet_weights(VGG16, Progress())
     narrow = {name: value[:32] if "fc" in name else value for name, value in pretrained.items()}
     narrow["pre_logits.fc2.weight"] = narrow["pre_logits.fc2.weight"][:, :32]
     monkeypatch.setattr(vgg, "HIDDEN", 32)  # the full layers are 3 GB, and change nothing here
-    monkeypatch.setattr("wholeframe.inference.networks.imagenet_weights", lambda progress: narrow)
+    monkeypatch.setattr("wholeframe.inference.networks.imagenet_weights", lambda trunk, progress: narrow)
     request = Request(
         Preset.MNA_CNN_SCENE, LabelSource.AVA, str(ava), trunk="vgg16", frozen=False, epochs=1, learning_rate=1e-4
     )

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from wholeframe.inference.trunks import shown_name
 from wholeframe_app.cli.console import say
 from wholeframe_app.cli.output import Format, print_lines
 from wholeframe_app.cli.session import Style, session
@@ -21,7 +22,7 @@ def _line(card: "ModelCard") -> dict[str, Any]:
     return {
         "name": card.name or None,
         "preset": SHIPPED.name if card == SHIPPED else card.preset.value,
-        "trunk": card.trunk,
+        "trunk": shown_name(card.trunk),
         "labels": card.labels or None,
         "created": card.created or None,
     }

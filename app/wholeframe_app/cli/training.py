@@ -2,12 +2,13 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from wholeframe.errors import UsageError
-from wholeframe.nets.presets import PRESETS, Preset
+from wholeframe.inference.trunks import TRUNK_CHOICES
+from wholeframe.nets.presets import Preset
 from wholeframe.training.options import LabelSource, Optimiser
 from wholeframe_app.cli.console import say
 from wholeframe_app.cli.output import Format, print_lines
@@ -31,7 +32,9 @@ TestList = Annotated[Path | None, _source("FILE", "AVA's test ids, if they are n
 Delta = Annotated[float, typer.Option(min=0, max=4, help="AVA: train on no photo this near to a mean of 5.")]
 Epochs = Annotated[int | None, typer.Option(min=1, metavar="N")]
 Frozen = Annotated[bool, typer.Option("--frozen", help="Narrow heads on a fixed trunk, which a CPU can finish.")]
-Trunk = Annotated[Literal["vgg16", "default"], typer.Option(help="For the paper's presets; default is frozen.")]
+Trunk = Annotated[
+    str, typer.Option(metavar=f"<{'|'.join(TRUNK_CHOICES)}>", help="For the paper's presets; default is frozen.")
+]
 OptimiserOption = Annotated[Optimiser, typer.Option(help="sgd is the paper's, at a fixed 0.05.")]
 Rate = Annotated[float | None, typer.Option(min=1e-9, max=10)]
 Batch = Annotated[int | None, typer.Option(min=1, metavar="N")]
@@ -40,17 +43,23 @@ _MEASURES = ["photos", "accuracy", "f_measure", "auc", "rank_correlation"]
 
 
 def _request(
-    preset: Preset, sources: dict[LabelSource, Path | None], test_list: Path | None, **settings: Any
+    preset: Preset,
+    sources: dict[LabelSource, Path | None],
+    test_list: Path | None,
+    trunk: str = "default",
+    frozen: bool = True,
+    **settings: Any,
 ) -> "Request":
     from wholeframe.training.request import Request
 
     given = [(source, path) for source, path in sources.items() if path]
     if len(given) != 1:
         raise UsageError(f"Give one of {', '.join(f'--{source}' for source in sources)}.")
-    if not PRESETS[preset].from_paper or settings.get("trunk") == "default":
-        settings |= {"trunk": "default", "frozen": True}
+    if trunk not in TRUNK_CHOICES:
+        raise UsageError(f"--trunk takes one of: {', '.join(TRUNK_CHOICES)}.")
     source, path = given[0]
-    return Request(preset, source, os.path.abspath(path), str(test_list or ""), **settings)
+    request = Request(preset, source, os.path.abspath(path), str(test_list or ""), **settings)
+    return request.on_trunk(TRUNK_CHOICES[trunk], frozen)
 
 
 def _gather(current: Session, request: "Request", testing: "ModelCard | None" = None) -> "LabelledPhotos":

@@ -1,4 +1,4 @@
-"""Chooses how the default trunk runs on this computer."""
+"""Chooses how a vision transformer runs on this computer."""
 
 import logging
 from collections.abc import Sequence
@@ -7,10 +7,10 @@ from typing import Protocol
 import numpy as np
 import torch
 
-from wholeframe.inference.downloads import SIGLIP, fetch
 from wholeframe.inference.int8_backend import Int8Backend
-from wholeframe.inference.torch_backend import TorchBackend
-from wholeframe.nets.siglip import SiglipTrunk, TrunkOutput
+from wholeframe.inference.torch_backend import TorchBackend, load_trunk
+from wholeframe.nets.trunk_config import VitConfig
+from wholeframe.nets.trunk_output import TrunkOutput
 from wholeframe.progress import Progress
 
 log = logging.getLogger(__name__)
@@ -32,12 +32,12 @@ def best_device(use_gpu: bool) -> str:
     return "mps" if torch.backends.mps.is_available() else "cpu"
 
 
-def open_backend(use_gpu: bool, progress: Progress) -> Backend:
+def open_backend(trunk: VitConfig, use_gpu: bool, progress: Progress) -> Backend:
     device = best_device(use_gpu)
     if device == "cpu":
         try:
-            return Int8Backend(progress)
+            return Int8Backend(trunk, progress)
         except RuntimeError:
             log.exception("The int8 trunk does not run here")
             progress.notice("The fast int8 model does not run on this processor, so scoring is slower.")
-    return TorchBackend(SiglipTrunk.load(fetch(SIGLIP, progress)), device, progress.notice)
+    return TorchBackend(load_trunk(trunk, progress), device, progress.notice)

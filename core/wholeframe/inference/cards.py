@@ -9,16 +9,26 @@ import numpy as np
 
 from wholeframe.errors import WholeframeError
 from wholeframe.files import replace_with
-from wholeframe.nets.presets import PRESETS, TRUNKS, Preset
+from wholeframe.inference.trunks import DEFAULT_TRUNK, FIRST_DEFAULT, TRUNKS
+from wholeframe.nets.presets import PRESETS, Preset
+from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.signals import Prediction
 
 if TYPE_CHECKING:
     from PIL import Image
 
-    from wholeframe.nets.siglip import TrunkOutput
+    from wholeframe.nets.trunk_output import TrunkOutput
 
-FORMAT = 1
+FORMAT = 2
 CARD_FILE, WEIGHTS_FILE = "model.json", "weights.safetensors"
+
+
+def _upgraded(values: dict[str, Any]) -> dict[str, Any]:
+    """A card of any earlier format, in this one."""
+    if values["format"] == 1:
+        own_trunk = values.get("trunk", "default") != "default"
+        values = values | {"format": 2, "trunk": values["trunk"] if own_trunk else FIRST_DEFAULT.name}
+    return values
 
 
 @dataclass(frozen=True)
@@ -26,7 +36,7 @@ class ModelCard:
     id: str
     name: str
     preset: Preset
-    trunk: str = "default"
+    trunk: str  # the name of the configuration that it learnt from
     frozen: bool = True
     created: str = ""
     labels: int = 0
@@ -34,9 +44,14 @@ class ModelCard:
     format: int = FORMAT
 
     @property
+    def on_former_trunk(self) -> bool:
+        """Whether it builds on the shipped heads of a trunk that is no longer the default."""
+        return isinstance(TRUNKS[self.trunk], VitConfig) and self.trunk != DEFAULT_TRUNK.name
+
+    @property
     def needs_pixels(self) -> bool:
         """Otherwise it works from what the catalog stores."""
-        return self != SHIPPED and PRESETS[self.preset].has_subnetworks
+        return self != SHIPPED and (PRESETS[self.preset].has_subnetworks or self.on_former_trunk)
 
     def save(self, folder: Path) -> None:
         replace_with(folder / CARD_FILE, json.dumps(asdict(self), indent=1).encode())
@@ -47,7 +62,9 @@ class ModelCard:
             values = json.loads((folder / CARD_FILE).read_bytes())
             if values["format"] > FORMAT:
                 raise WholeframeError(f"The model in {folder} was made by a newer Wholeframe; please update.")
-            card, example = cls(**values | {"preset": Preset(values["preset"])}), asdict(SHIPPED) | {"preset": ""}
+            values = _upgraded(values)
+            values["preset"] = Preset(values["preset"])
+            card, example = cls(**values), asdict(SHIPPED)
             typed = all(type(value) is type(example[name]) for name, value in values.items())
             if not (typed and card.trunk in TRUNKS):
                 raise ValueError("a value is not of a known kind")
@@ -58,7 +75,7 @@ class ModelCard:
         return card
 
 
-SHIPPED = ModelCard("default", "default", Preset.AESTHETIC)
+SHIPPED = ModelCard("default", "default", Preset.AESTHETIC, DEFAULT_TRUNK.name)
 
 
 class Features(NamedTuple):

@@ -4,32 +4,12 @@ import hashlib
 import io
 import threading
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from wholeframe import paths
 from wholeframe.errors import Cancelled, ModelUnavailable
+from wholeframe.nets.trunk_config import TrunkConfig
 from wholeframe.progress import Progress
-
-
-class HubModel(NamedTuple):
-    repository: str
-    revision: str
-    files: tuple[str, ...]
-    megabytes: int
-
-    @property
-    def folder(self) -> Path:
-        return paths.downloads() / self.repository.split("/")[1]
-
-
-SIGLIP = HubModel(
-    "google/siglip-base-patch16-224",
-    "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
-    ("config.json", "tokenizer.json", "model.safetensors"),
-    815,
-)
-VGG16 = HubModel("timm/vgg16.tv_in1k", "b8d8aa2dd860af9233c8c67385a8097fd6c35d3f", ("model.safetensors",), 553)
-
 
 _MEDIAPIPE = "https://storage.googleapis.com/mediapipe-assets"
 _YUNET = "https://raw.githubusercontent.com/ShiqiYu/libfacedetection.train"
@@ -77,16 +57,17 @@ def fetch_face_models(progress: Progress) -> Path:
     return paths.downloads()
 
 
-def fetch(model: HubModel, progress: Progress) -> Path:
-    """The folder that holds the model's files. Once they are there, nothing is asked of the network."""
-    missing = [name for name in model.files if not (model.folder / name).exists()]
+def fetch(trunk: TrunkConfig, progress: Progress) -> Path:
+    """The folder that holds the trunk's files. Once they are there, nothing is asked of the network."""
+    folder = paths.downloads() / trunk.repository.split("/")[1]
+    missing = [name for name in trunk.files if not (folder / name).exists()]
     if not missing:
-        return model.folder
+        return folder
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a killed child process would leak
-    text = f"Downloading the model ({model.megabytes} MB, once)"
+    text = f"Downloading the model ({trunk.megabytes} MB, once)"
 
     class Bar(tqdm):
         def __init__(self, **options: Any) -> None:
@@ -94,17 +75,17 @@ def fetch(model: HubModel, progress: Progress) -> Path:
 
         def update(self, n: float | None = 1) -> None:
             super().update(n)
-            progress.step(text, int(self.n / 1e6), model.megabytes)
+            progress.step(text, int(self.n / 1e6), trunk.megabytes)
 
-    progress.step(text, 0, model.megabytes)
+    progress.step(text, 0, trunk.megabytes)
     try:
         for name in missing:
-            hf_hub_download(model.repository, name, revision=model.revision, local_dir=model.folder, tqdm_class=Bar)
+            hf_hub_download(trunk.repository, name, revision=trunk.revision, local_dir=folder, tqdm_class=Bar)
     except Cancelled:
         raise
     except Exception as error:  # the hub's client raises its own, httpx's and the system's errors
         raise ModelUnavailable(
             f"The model could not be downloaded ({str(error).split('.')[0]}). Connect to the internet and try "
-            f"again, or copy {', '.join(missing)} from huggingface.co/{model.repository} into {model.folder}."
+            f"again, or copy {', '.join(missing)} from huggingface.co/{trunk.repository} into {folder}."
         ) from error
-    return model.folder
+    return folder

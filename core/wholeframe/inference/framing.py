@@ -5,25 +5,25 @@ import math
 import numpy as np
 from PIL import Image, ImageOps
 
+from wholeframe.inference.trunks import DEFAULT_TRUNK
 from wholeframe.nets.presets import Framing
+from wholeframe.nets.trunk_config import VitConfig
 
-PATCH = 16
-PATCH_BUDGET = 196
 # Every network reads the photo from a copy this large, as AVA's photos are.
 WORKING_SIDE = 640
 FIXED_SIDE, CROPPED_FROM = 224, 256  # the fixed-input baselines
 TRAINING_CROPS, TEST_CROPS = 5, 50
 
 
-def patch_grid(width: int, height: int) -> tuple[int, int]:
-    """Columns and rows: about 196 patches in the photo's own shape."""
-    columns, rows = (math.sqrt(PATCH_BUDGET * ratio) for ratio in (width / height, height / width))
-    return min(PATCH_BUDGET, max(1, round(columns))), min(PATCH_BUDGET, max(1, round(rows)))
+def patch_grid(width: int, height: int, budget: int) -> tuple[int, int]:
+    """Columns and rows: about `budget` patches in the photo's own shape."""
+    columns, rows = (round(math.sqrt(budget * ratio)) for ratio in (width / height, height / width))
+    return min(budget, max(1, columns)), min(budget, max(1, rows))
 
 
-def whole_frame(image: Image.Image) -> np.ndarray:
-    columns, rows = patch_grid(*image.size)
-    return np.array(image.resize((columns * PATCH, rows * PATCH), Image.Resampling.BICUBIC))
+def whole_frame(image: Image.Image, trunk: VitConfig = DEFAULT_TRUNK) -> np.ndarray:
+    columns, rows = patch_grid(*image.size, trunk.patch_budget)
+    return np.array(image.resize((columns * trunk.patch_size, rows * trunk.patch_size), Image.Resampling.BICUBIC))
 
 
 def centre_cropped(image: Image.Image) -> Image.Image:

@@ -1,4 +1,4 @@
-"""The default trunk on a CPU: converted once to int8, and run by OpenVINO."""
+"""A vision transformer on a CPU: converted once to int8, and run by OpenVINO."""
 
 import queue
 import tempfile
@@ -12,44 +12,49 @@ import torch
 from filelock import FileLock
 
 from wholeframe import paths
-from wholeframe.inference.downloads import SIGLIP, fetch
-from wholeframe.nets.siglip import GRAPH_VERSION, WIDTH, SiglipTrunk, TrunkOutput
+from wholeframe.inference.downloads import fetch
+from wholeframe.inference.torch_backend import load_trunk
+from wholeframe.inference.trunks import FIRST_DEFAULT
+from wholeframe.nets.siglip import GRAPH_VERSION
+from wholeframe.nets.trunk_config import VitConfig
+from wholeframe.nets.trunk_output import TrunkOutput
 from wholeframe.progress import Progress
 from wholeframe.workers import core_count, run_in_child
 
 
-def _probe() -> np.ndarray:
-    rows, columns = np.mgrid[:176, :272]
+def _probe(config: VitConfig) -> np.ndarray:
+    rows, columns = np.mgrid[: 11 * config.patch_size, : 17 * config.patch_size]
     return np.stack([rows, columns // 2, (rows // 32 + columns // 32) % 2 * 200], 2).astype(np.uint8)
 
 
-def _convert(weights: Path, target: Path, progress: Progress) -> None:
+def _convert(config: VitConfig, target: Path, progress: Progress) -> None:
     import nncf
     import openvino
 
-    trunk = SiglipTrunk.load(weights)
-    example = torch.from_numpy(_probe()[None])
+    trunk = load_trunk(config, progress)
+    example = torch.from_numpy(_probe(config)[None])
     with torch.no_grad():
         graph = openvino.convert_model(trunk, example_input=example, input=[([1, -1, -1, 3], openvino.Type.u8)])
     graph = nncf.compress_weights(graph, mode=nncf.CompressWeightsMode.INT8_SYM)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         openvino.save_model(graph, Path(scratch, "graph", "trunk.xml"), compress_to_fp16=False)
-        np.save(Path(scratch, "graph", "probe.npy"), trunk(example).summary[0, :WIDTH].numpy())
+        np.save(Path(scratch, "graph", "probe.npy"), trunk(example).summary[0, : config.width].numpy())
         Path(scratch, "graph").rename(target)
 
 
 class Int8Backend:
     name = "CPU (int8)"
 
-    def __init__(self, progress: Progress) -> None:
+    def __init__(self, config: VitConfig, progress: Progress) -> None:
         import openvino
 
-        folder = paths.downloads() / f"trunk-int8-v{GRAPH_VERSION}-{openvino.__version__.split('-')[0]}"
+        stem = "trunk" if config == FIRST_DEFAULT else config.name  # users have that one compiled under this name
+        folder = paths.downloads() / f"{stem}-int8-v{GRAPH_VERSION}-{openvino.__version__.split('-')[0]}"
         with FileLock(f"{folder}.lock"):
             if not folder.exists():
-                weights = fetch(SIGLIP, progress)
+                fetch(config, progress)
                 progress.step("Preparing the model for this computer (once)")
-                run_in_child(_convert, weights, folder, progress=progress)
+                run_in_child(_convert, config, folder, progress=progress)
         # One photo a thread wastes less than several threads on one photo, and shares well with decoders.
         streams = max(min(2, core_count()), round(core_count() * 0.6))
         settings = {
@@ -70,8 +75,11 @@ class Int8Backend:
         # first input is one patch gives nonsense ever after; and the streams must go in turn, since OpenVINO's
         # bindings deadlock if two threads are the first to hand them an array.
         expected = torch.from_numpy(np.load(folder / "probe.npy"))
-        if not all(self._infer(_probe()).summary[0, :WIDTH] @ expected > 0.97 for _ in range(streams)):
-            raise RuntimeError("The int8 trunk disagrees with torch.")
+        for _ in range(streams):
+            embedding = self._infer(_probe(config)).summary[0, : config.width]
+            agrees = embedding @ expected > 0.97
+            if not agrees:
+                raise RuntimeError("The int8 trunk disagrees with torch.")
 
     def _infer(self, frame: np.ndarray) -> TrunkOutput:
         request = self._requests.get()

@@ -12,18 +12,19 @@ from torch import Tensor, nn
 
 from wholeframe.inference.backends import Backend
 from wholeframe.inference.cards import Features, ModelCard
-from wholeframe.inference.downloads import VGG16, fetch
+from wholeframe.inference.downloads import fetch
 from wholeframe.inference.framing import TEST_CROPS, framed, whole_frame
+from wholeframe.inference.trunks import TRUNKS
 from wholeframe.nets import vgg
 from wholeframe.nets.heads import Heads, save_weights
 from wholeframe.nets.mna import MnaCnn, SubNetwork
 from wholeframe.nets.presets import PRESETS, Framing
 from wholeframe.nets.reducer import MAP_CHANNELS, MapReducer
-from wholeframe.nets.siglip import TrunkOutput
+from wholeframe.nets.trunk_config import TrunkConfig, VitConfig
+from wholeframe.nets.trunk_output import TrunkOutput
 from wholeframe.progress import Progress
-from wholeframe.signals import SUMMARY_WIDTH, Prediction
+from wholeframe.signals import Prediction
 from wholeframe.workers import core_count
-from wholeframe_resources import HEADS
 
 # Twice as fast for a frozen VGG-16 where the processor has it, and far slower where it is emulated.
 _HAS_BFLOAT16 = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
@@ -36,50 +37,50 @@ class Inputs(NamedTuple):
     summaries: Tensor  # of width 0 beside pixels
 
 
-def imagenet_weights(progress: Progress) -> dict[str, Tensor]:
-    return load_file(fetch(VGG16, progress) / "model.safetensors")
+def imagenet_weights(trunk: TrunkConfig, progress: Progress) -> dict[str, Tensor]:
+    return load_file(fetch(trunk, progress) / "model.safetensors")
 
 
-def _pixels(image: Image.Image) -> Tensor:
-    size = max(image.width, vgg.STRIDE), max(image.height, vgg.STRIDE)
+def _pixels(image: Image.Image, trunk: TrunkConfig) -> Tensor:
+    size = max(image.width, trunk.patch_size), max(image.height, trunk.patch_size)
     return torch.from_numpy(np.array(image.resize(size))).permute(2, 0, 1)
 
 
 class Network(nn.Module):
     def __init__(self, card: ModelCard, backend: Callable[[], Backend], device: str) -> None:
-        """The weights come from start() or load()."""
+        """The weights come from start() or load(). `backend` runs the card's trunk, if that is a vision transformer."""
         super().__init__()
         self.card = card
+        self.trunk = TRUNKS[card.trunk]
         self.preset = PRESETS[card.preset]
         self.device = device
         self._backend = backend
         self.shared: MapReducer | vgg.VggTrunk | None = None
         if not card.frozen:
             channels = width = 0
-        elif card.trunk == "default":
-            self.shared = MapReducer()
+        elif isinstance(self.trunk, VitConfig):
+            self.shared = MapReducer(self.trunk.width)
             channels = MAP_CHANNELS
-            width = SUMMARY_WIDTH
+            width = self.trunk.summary_width
         else:
-            self.shared = vgg.VggTrunk()
-            channels = vgg.CHANNELS
-            width = vgg.CHANNELS
+            self.shared = vgg.VggTrunk(self.trunk)
+            channels = width = self.trunk.width
         subnets = [
-            SubNetwork.narrow(sizes, channels, width) if card.frozen else vgg.full_subnetwork(sizes)
+            SubNetwork.narrow(sizes, channels, width) if card.frozen else vgg.full_subnetwork(self.trunk, sizes)
             for sizes in self.preset.pools
         ]
         self.mna = MnaCnn(subnets, self.preset.scene_aware, width)
 
     def start(self, progress: Progress) -> "Network":
-        if isinstance(self.shared, MapReducer):
-            shipped = Heads.load(HEADS)
+        if isinstance(self.trunk, VitConfig):
+            shipped = Heads.load(self.trunk)
             self.shared = shipped.reducer
             if not self.preset.from_paper:
                 self.mna = shipped.aesthetic
-        elif self.shared:
-            self.shared.take(imagenet_weights(progress))
+        elif isinstance(self.shared, vgg.VggTrunk):
+            self.shared.take(imagenet_weights(self.trunk, progress))
         else:
-            pretrained = imagenet_weights(progress)
+            pretrained = imagenet_weights(self.trunk, progress)
             for subnet in self.mna.subnets:
                 assert isinstance(subnet, SubNetwork)
                 vgg.start_from_imagenet(subnet, pretrained)
@@ -92,7 +93,7 @@ class Network(nn.Module):
     def save(self, path: Path) -> None:
         save_weights(self, path)
 
-    def _from_default_trunk(self, outputs: list[TrunkOutput]) -> Inputs:
+    def _reduced(self, outputs: list[TrunkOutput]) -> Inputs:
         assert self.shared is not None
         maps = [self.shared(output.patches.to(self.device))[0] for output in outputs]
         return Inputs(maps, torch.cat([output.summary for output in outputs]))
@@ -101,10 +102,10 @@ class Network(nn.Module):
     def inputs(self, image: Image.Image, crops: int = TEST_CROPS, seed: int = 0) -> Inputs:
         """One for each view of the photo that the preset takes."""
         views = framed(image, self.preset.framing, crops, seed)
-        if self.card.trunk == "default":
-            return self._from_default_trunk(self._backend().run([whole_frame(view) for view in views]))
+        if isinstance(self.trunk, VitConfig):
+            return self._reduced(self._backend().run([whole_frame(view, self.trunk) for view in views]))
         torch.set_num_threads(core_count())
-        pixels = [_pixels(view) for view in views]
+        pixels = [_pixels(view, self.trunk) for view in views]
         if self.shared is None:
             return Inputs(pixels, torch.zeros(len(views), 0))
         batches = torch.stack(pixels).to(self.device).float().split(10)
@@ -129,6 +130,7 @@ class Network(nn.Module):
     def predict(self, features: Features) -> list[Prediction]:
         assert features.images is not None
         inputs: Iterable[Inputs] = map(self.inputs, features.images)
-        if features.outputs and (self.card.trunk, self.preset.framing) == ("default", Framing.WHOLE):
-            inputs = (self._from_default_trunk([output]) for output in features.outputs)
+        reads_the_same_frame = isinstance(self.trunk, VitConfig) and self.preset.framing == Framing.WHOLE
+        if features.outputs and reads_the_same_frame:
+            inputs = (self._reduced([output]) for output in features.outputs)
         return [self.prediction(*pair) for pair in zip(inputs, features.predictions, strict=True)]

@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from wholeframe.inference.cards import Features
 from wholeframe.nets.heads import Heads, save_weights
 from wholeframe.nets.presets import Preset
+from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.signals import Prediction
-from wholeframe_resources import HEADS
 
 
 def stored_tensors(features: Features) -> tuple[Tensor, Tensor]:
@@ -20,8 +20,9 @@ def stored_tensors(features: Features) -> tuple[Tensor, Tensor]:
 
 
 class RetrainedHead:
-    def __init__(self, preset: Preset, weights: Path | None = None) -> None:
-        self._heads, self._of_scenes = Heads.load(HEADS), preset == Preset.SCENE
+    def __init__(self, trunk: VitConfig, preset: Preset, weights: Path | None = None) -> None:
+        self._heads = Heads.load(trunk)
+        self._of_scenes = preset == Preset.SCENE
         head = self._heads.scene if self._of_scenes else self._heads.aesthetic.aggregation
         assert head is not None
         self.head: nn.Module = head

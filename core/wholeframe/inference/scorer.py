@@ -1,4 +1,4 @@
-"""The default trunk and the shipped heads, together."""
+"""A trunk and its shipped heads, together."""
 
 from collections.abc import Sequence
 
@@ -10,19 +10,22 @@ from torch import Tensor
 from wholeframe.inference.backends import Backend, open_backend
 from wholeframe.inference.cards import Features
 from wholeframe.inference.framing import whole_frame
+from wholeframe.inference.trunks import DEFAULT_TRUNK
 from wholeframe.nets.heads import Heads
-from wholeframe.nets.siglip import TrunkOutput
+from wholeframe.nets.trunk_config import VitConfig
+from wholeframe.nets.trunk_output import TrunkOutput
 from wholeframe.progress import Progress
-from wholeframe_resources import HEADS
 
 
 class Scorer:
-    def __init__(self, backend: Backend, heads: Heads) -> None:
-        self.backend, self.heads = backend, heads
+    def __init__(self, trunk: VitConfig, backend: Backend) -> None:
+        self.trunk = trunk
+        self.backend = backend
+        self.heads = Heads.load(trunk)
 
     @classmethod
-    def open(cls, use_gpu: bool, progress: Progress) -> "Scorer":
-        return cls(open_backend(use_gpu, progress), Heads.load(HEADS))
+    def open(cls, use_gpu: bool, progress: Progress, trunk: VitConfig = DEFAULT_TRUNK) -> "Scorer":
+        return cls(trunk, open_backend(trunk, use_gpu, progress))
 
     def feature_map(self, output: TrunkOutput) -> Tensor:
         return self.heads.reducer(output.patches)[0]
@@ -38,4 +41,4 @@ class Scorer:
         return Features(predictions, summaries.numpy(), outputs, images)
 
     def look_at(self, images: list[Image.Image]) -> Features:
-        return self.read([whole_frame(image) for image in images], images)
+        return self.read([whole_frame(image, self.trunk) for image in images], images)

@@ -7,7 +7,8 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from wholeframe.inference.cards import Features
-from wholeframe.signals import SUMMARY_WIDTH, Prediction, logit
+from wholeframe.nets.trunk_config import VitConfig
+from wholeframe.signals import Prediction, logit
 
 
 def taste_features(features: Features) -> np.ndarray:
@@ -22,9 +23,10 @@ class Taste(NamedTuple):
     strictness: np.ndarray
 
     @classmethod
-    def load(cls, path: Path) -> "Taste":
+    def load(cls, trunk: VitConfig, path: Path) -> "Taste":
         taste = cls(**load_file(path))
-        if [part.shape for part in taste] != [(SUMMARY_WIDTH + 2,)] * 2 + [(1,)] * 2:
+        inputs = trunk.summary_width + 2  # with the two shipped scores
+        if [part.shape for part in taste] != [(inputs,), (inputs,), (1,), (1,)]:
             raise ValueError("the weights have the wrong shape")
         return taste
 

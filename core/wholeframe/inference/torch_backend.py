@@ -1,4 +1,4 @@
-"""The default trunk in torch: on a GPU, or on a CPU that cannot run int8."""
+"""A vision transformer in torch: on a GPU, or on a CPU that cannot run int8."""
 
 import threading
 from collections import defaultdict
@@ -6,15 +6,24 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
+from torch import nn
 
-from wholeframe.nets.siglip import SiglipTrunk, TrunkOutput
+from wholeframe.inference.downloads import fetch
+from wholeframe.nets.siglip import SiglipTrunk
+from wholeframe.nets.trunk_config import VitConfig
+from wholeframe.nets.trunk_output import TrunkOutput
+from wholeframe.progress import Progress
 from wholeframe.workers import core_count
+
+
+def load_trunk(config: VitConfig, progress: Progress) -> nn.Module:
+    return SiglipTrunk.load(config, fetch(config, progress))
 
 
 class TorchBackend:
     """Batches frames of one patch grid. Out of memory, it halves the batch and then moves to the CPU."""
 
-    def __init__(self, trunk: SiglipTrunk, device: str, notice: Callable[[str], None]) -> None:
+    def __init__(self, trunk: nn.Module, device: str, notice: Callable[[str], None]) -> None:
         self._trunk = trunk
         self._notice = notice
         self._lock = threading.Lock()

@@ -1,4 +1,4 @@
-"""Every head over the default trunk. Their weights ship with the program."""
+"""Every head over a vision transformer. Their weights ship with the program."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from wholeframe.nets.crop_head import CropHead
 from wholeframe.nets.mna import MnaCnn, SubNetwork, SummaryReader
 from wholeframe.nets.reducer import MAP_CHANNELS, MapReducer
-from wholeframe.nets.siglip import WIDTH
-from wholeframe.signals import POOL_SIZES, SCENES, SUMMARY_WIDTH, Prediction
+from wholeframe.nets.trunk_config import VitConfig
+from wholeframe.signals import POOL_SIZES, SCENES, Prediction
 
 
 def save_weights(module: nn.Module, path: Path) -> None:
@@ -22,27 +22,27 @@ def save_weights(module: nn.Module, path: Path) -> None:
 
 
 class SceneHead(nn.Linear):
-    def __init__(self) -> None:
-        super().__init__(WIDTH, len(SCENES))
+    def __init__(self, embedding_width: int) -> None:
+        super().__init__(embedding_width, len(SCENES))
 
     def probabilities(self, summary: Tensor) -> Tensor:
-        return self(summary[:, :WIDTH]).softmax(1)
+        return self(summary[:, : self.in_features]).softmax(1)
 
 
 class Heads(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, trunk: VitConfig) -> None:
         super().__init__()
-        self.reducer = MapReducer()
-        subnets = [SubNetwork.narrow([size], MAP_CHANNELS, SUMMARY_WIDTH) for size in POOL_SIZES]
-        self.aesthetic = MnaCnn(subnets, scene_aware=True, summary_width=SUMMARY_WIDTH)
-        self.quality = SummaryReader(SUMMARY_WIDTH, hidden=64)
-        self.scene = SceneHead()
+        self.reducer = MapReducer(trunk.width)
+        subnets = [SubNetwork.narrow([size], MAP_CHANNELS, trunk.summary_width) for size in POOL_SIZES]
+        self.aesthetic = MnaCnn(subnets, scene_aware=True, summary_width=trunk.summary_width)
+        self.quality = SummaryReader(trunk.summary_width, hidden=64)
+        self.scene = SceneHead(trunk.width)
         self.crop = CropHead()
 
     @classmethod
-    def load(cls, path: Path) -> "Heads":
-        heads = cls()
-        heads.load_state_dict(load_file(path))
+    def load(cls, trunk: VitConfig) -> "Heads":
+        heads = cls(trunk)
+        heads.load_state_dict(load_file(trunk.heads))
         return heads.eval().requires_grad_(False)
 
     @torch.no_grad()

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from wholeframe.signals import POOL_SIZES
 
-TRUNKS = ("default", "vgg16")
 _FIVE = tuple((size,) for size in POOL_SIZES)
 _FIXED = ((7,),)  # VGG-16's own last pooling, on its 224 px input
 

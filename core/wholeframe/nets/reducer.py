@@ -3,19 +3,17 @@
 import torch
 from torch import Tensor, nn
 
-from wholeframe.nets.siglip import WIDTH
-
 MAP_CHANNELS = 128
 
 
 class MapReducer(nn.Module):
-    def __init__(self) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self.centre = nn.Buffer(torch.zeros(2, WIDTH))
-        self.axes = nn.Buffer(torch.zeros(2, WIDTH, MAP_CHANNELS // 2))
+        self.centre = nn.Buffer(torch.zeros(2, width))
+        self.axes = nn.Buffer(torch.zeros(2, width, MAP_CHANNELS // 2))
 
     def fit(self, patches: Tensor) -> None:
-        """Whitened principal components of each of the two layers, from (count, 2 * WIDTH) patches."""
+        """Whitened principal components of each of the two layers, from (count, 2 * width) patches."""
         for layer, values in enumerate(patches.chunk(2, dim=1)):
             variances, axes = torch.linalg.eigh(values.T.cov())
             keep = MAP_CHANNELS // 2
@@ -23,6 +21,6 @@ class MapReducer(nn.Module):
             self.axes[layer] = axes[:, -keep:] / variances[-keep:].sqrt()
 
     def forward(self, patches: Tensor) -> Tensor:
-        """(batch, rows, columns, 2 * WIDTH) to (batch, MAP_CHANNELS, rows, columns)."""
-        layers = patches.unflatten(3, (2, WIDTH)) - self.centre
+        """(batch, rows, columns, 2 * width) to (batch, MAP_CHANNELS, rows, columns)."""
+        layers = patches.unflatten(3, (2, -1)) - self.centre
         return torch.einsum("byxlw,lwc->blcyx", layers, self.axes).flatten(1, 2)

@@ -10,15 +10,16 @@ import numpy as np
 import psutil
 
 from wholeframe.inference.framing import TEST_CROPS, TRAINING_CROPS
+from wholeframe.inference.trunks import TRUNKS
 from wholeframe.nets.presets import PRESETS, Framing, Preset
+from wholeframe.nets.trunk_config import PassCost
 from wholeframe.training.dataset import HELD_BACK_SHARE
 from wholeframe.training.options import Optimiser
 from wholeframe.training.request import Request
 from wholeframe.wording import duration_text
 
 GIGA = 1e9
-# Billions of operations in one forward pass, at 224 px and on a whole 640×480 photo.
-VGG_FIXED, VGG_WHOLE, DEFAULT_TRUNK = 31, 188, 15
+START_UP_S = 10
 GPU_OPERATIONS = 20_000  # billions a second: a modest card in half precision
 
 
@@ -26,7 +27,7 @@ class Estimate(NamedTuple):
     seconds: float
     memory: float  # bytes
     disk: float
-    refusal: str | None
+    refusal: str | None = None  # why it cannot run here
 
     @property
     def text(self) -> str:
@@ -51,44 +52,64 @@ def _gpu_memory(use_gpu: bool) -> float | None:
     return torch.cuda.mem_get_info()[0] if use_gpu and torch.cuda.is_available() else None
 
 
-def estimate(request: Request, photos: int, folder: Path, use_gpu: bool) -> Estimate:
-    preset, epochs = PRESETS[request.preset], request.epoch_count
-    if not preset.has_subnetworks:
-        seconds = 2 + photos / 1500 if request.preset == Preset.TASTE else 6 + epochs * photos / 15_000
-        return Estimate(seconds, 0.6 * GIGA + photos * 60_000, 0, None)
+def _views(request: Request, photos: int) -> tuple[int, float, float]:
+    """How many views training takes of each photo, and how many are trained and tested on in all."""
+    cropping = PRESETS[request.preset].framing == Framing.CROP
+    each, each_tested = (TRAINING_CROPS, TEST_CROPS) if cropping else (1, 1)
+    return each, photos * (1 - HELD_BACK_SHARE) * each, photos * HELD_BACK_SHARE * each_tested
 
-    on_gpu = _gpu_memory(use_gpu)
-    speed = GPU_OPERATIONS if on_gpu else 0.8 * _cpu_operations()
-    whole = preset.framing == Framing.WHOLE
-    paper_trunk = request.trunk != "default"
-    one_pass = (VGG_WHOLE if whole else VGG_FIXED) if paper_trunk else DEFAULT_TRUNK
-    views, test_views = (TRAINING_CROPS, TEST_CROPS) if preset.framing == Framing.CROP else (1, 1)
-    trained = photos * (1 - HELD_BACK_SHARE) * views
-    tested = photos * HELD_BACK_SHARE * test_views
-    if request.frozen:
-        size = (1.3e6 if whole else 2e5) if paper_trunk else 6e4
-        seconds = (trained + tested) * one_pass / speed + photos * 0.03
-        seconds += trained * epochs * len(preset.pools) * (4e-4 + size * 3e-9)
-        memory, disk = 2 * GIGA + photos * 30_000, trained * size
-    else:
-        weights = [4 * (32e6 + 512 * 4096 * sum(side**2 for side in sizes)) for sizes in preset.pools]
-        batch = request.batch_size or (16 if on_gpu else 4)
-        seconds = (3 * trained * epochs + tested) * len(weights) * one_pass / speed + sum(weights) / 1e8
-        seconds += 0 if on_gpu else trained / views / batch * epochs * sum(weights) / 1.5e9
-        copies = 1 if request.optimiser == Optimiser.SGD else 3  # of the sub-network in training
-        activations = batch * views * one_pass * (3e6 if on_gpu else 6e6)
-        memory = 1.5 * GIGA + sum(weights) + max(copies * max(weights) + activations, sum(weights) / 2)
-        disk = 1.5 * sum(weights) + 5 * max(weights)
 
-    free = on_gpu or psutil.virtual_memory().available
-    free_disk = shutil.disk_usage(folder).free
-    refusal = None
-    if memory > free:
-        kind = "GPU memory" if on_gpu else "memory"
-        refusal = (
-            f"This needs about {memory / GIGA:.0f} GB of {kind}, and {free / GIGA:.0f} GB is "
+def _pass_cost(request: Request) -> PassCost:
+    trunk = TRUNKS[request.trunk]
+    return trunk.whole_cost if PRESETS[request.preset].framing == Framing.WHOLE else trunk.fixed_cost
+
+
+def _frozen(request: Request, photos: int, speed: float) -> Estimate:
+    _, trained, tested = _views(request, photos)
+    cost = _pass_cost(request)
+    reading = (trained + tested) * cost.gigaflops / speed + photos * 0.03
+    steps = trained * request.epoch_count * len(PRESETS[request.preset].pools)
+    seconds = START_UP_S + reading + steps * (4e-4 + cost.map_bytes * 3e-9)
+    return Estimate(seconds, 2 * GIGA + photos * 30_000, trained * cost.map_bytes)
+
+
+def _fine_tuned(request: Request, photos: int, speed: float, on_gpu: bool) -> Estimate:
+    views, trained, tested = _views(request, photos)
+    one_pass, epochs = _pass_cost(request).gigaflops, request.epoch_count
+    channels = TRUNKS[request.trunk].width
+    cells = [sum(side**2 for side in sizes) for sizes in PRESETS[request.preset].pools]
+    weights = [4 * (32e6 + channels * 4096 * count) for count in cells]  # bytes, for each sub-network
+    batch = request.batch_size or (16 if on_gpu else 4)
+
+    passes = (3 * trained * epochs + tested) * len(weights)
+    updating = 0 if on_gpu else trained / views / batch * epochs * sum(weights) / 1.5e9
+    seconds = START_UP_S + passes * one_pass / speed + sum(weights) / 1e8 + updating
+
+    copies = 1 if request.optimiser == Optimiser.SGD else 3  # of the sub-network in training
+    activations = batch * views * one_pass * (3e6 if on_gpu else 6e6)
+    memory = 1.5 * GIGA + sum(weights) + max(copies * max(weights) + activations, sum(weights) / 2)
+    return Estimate(seconds, memory, 1.5 * sum(weights) + 5 * max(weights))
+
+
+def _refusal(needs: Estimate, gpu_memory: float | None, folder: Path) -> str | None:
+    free = gpu_memory or psutil.virtual_memory().available
+    if needs.memory > free:
+        kind = "GPU memory" if gpu_memory else "memory"
+        return (
+            f"This needs about {needs.memory / GIGA:.0f} GB of {kind}, and {free / GIGA:.0f} GB is "
             "free. Freeze the trunk, or use a smaller batch."
         )
-    elif disk > free_disk:
-        refusal = f"This needs about {disk / GIGA:.0f} GB of disk in {folder}, and {free_disk / GIGA:.0f} GB is free."
-    return Estimate(10 + seconds, memory, disk, refusal)
+    free = shutil.disk_usage(folder).free
+    if needs.disk > free:
+        return f"This needs about {needs.disk / GIGA:.0f} GB of disk in {folder}, and {free / GIGA:.0f} GB is free."
+    return None
+
+
+def estimate(request: Request, photos: int, folder: Path, use_gpu: bool) -> Estimate:
+    if not PRESETS[request.preset].has_subnetworks:
+        seconds = 2 + photos / 1500 if request.preset == Preset.TASTE else 6 + request.epoch_count * photos / 15_000
+        return Estimate(seconds, 0.6 * GIGA + photos * 60_000, 0)
+    gpu_memory = _gpu_memory(use_gpu)
+    speed = GPU_OPERATIONS if gpu_memory else 0.8 * _cpu_operations()
+    needs = _frozen(request, photos, speed) if request.frozen else _fine_tuned(request, photos, speed, bool(gpu_memory))
+    return needs._replace(refusal=_refusal(needs, gpu_memory, folder))

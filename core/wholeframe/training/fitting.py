@@ -8,12 +8,13 @@ import torch
 from torch import distributed
 from torch.nn import functional as F
 
-from wholeframe.inference.backends import best_device, open_backend
+from wholeframe.inference.backends import Backend, best_device, open_backend
 from wholeframe.inference.networks import Network
 from wholeframe.inference.retrained import RetrainedHead, stored_tensors
+from wholeframe.inference.trunks import DEFAULT_TRUNK, TRUNKS
 from wholeframe.nets.presets import PRESETS, Preset
+from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.progress import Progress
-from wholeframe.signals import EMBEDDING_WIDTH
 from wholeframe.training import processes
 from wholeframe.training.dataset import Dataset
 from wholeframe.training.feed import Feed
@@ -48,14 +49,14 @@ def trainer_for(request: Request, folder: Path, use_gpu: bool, progress: Progres
 
 
 def fit_head(request: Request, data: Dataset, trainer: Trainer) -> RetrainedHead:
-    model = RetrainedHead(request.preset)
+    model = RetrainedHead(DEFAULT_TRUNK, request.preset)
     rows, checked = data.split(data.training, VALIDATION_SHARE, request.seed)
     if request.preset == Preset.AGGREGATION:
         both = np.concatenate([rows, checked])
         high = torch.tensor(data.high[both]).float()
         fit_aggregation(trainer, model.head, *stored_tensors(data.features(both)), high, len(checked))
         return model
-    embeddings = torch.tensor(data.shipped.summaries[:, :EMBEDDING_WIDTH]).float()
+    embeddings = torch.tensor(data.shipped.summaries[:, : DEFAULT_TRUNK.width]).float()
     classes = torch.tensor(data.values)
     trainer.fit(
         "Scenes",
@@ -68,7 +69,12 @@ def fit_head(request: Request, data: Dataset, trainer: Trainer) -> RetrainedHead
 
 
 def fit_network(request: Request, data: Dataset, trainer: Trainer, features: Path) -> Network:
-    backend = cache(lambda: open_backend(trainer.device != "cpu", trainer.progress))
+    @cache
+    def backend() -> Backend:
+        trunk = TRUNKS[request.trunk]
+        assert isinstance(trunk, VitConfig)
+        return open_backend(trunk, trainer.device != "cpu", trainer.progress)
+
     trainer.progress.step("Building the network")
     network = Network(request.card, backend, trainer.device).start(trainer.progress)
     train_network(network, data, request, trainer, Feed(network, data, features))

@@ -1,12 +1,14 @@
 """What is to be trained, from which labels, and with which settings."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from wholeframe.files import replace_with
 from wholeframe.inference.cards import ModelCard
+from wholeframe.inference.trunks import DEFAULT_TRUNK, FIRST_DEFAULT, TRUNKS
 from wholeframe.nets.presets import PRESETS, Preset
+from wholeframe.nets.trunk_config import TrunkConfig, VitConfig
 from wholeframe.training.options import LabelSource, Optimiser
 
 
@@ -19,7 +21,7 @@ class Request:
     path: str = ""  # for marks, empty means the whole catalog
     test_list: str = ""
     delta: float = 0.0
-    trunk: str = "default"
+    trunk: str = DEFAULT_TRUNK.name
     frozen: bool = True
     epochs: int | None = None
     optimiser: Optimiser = Optimiser.ADAMW
@@ -39,7 +41,15 @@ class Request:
     def key(self) -> str:
         """Names the run's folder. Were its spelling to change, unfinished runs would lose their checkpoints."""
         plain = json.loads(json.dumps(asdict(self)))
+        if self.trunk == FIRST_DEFAULT.name:
+            plain["trunk"] = "default"
         return "Request(" + ", ".join(f"{name}={value!r}" for name, value in plain.items()) + ")"
+
+    def on_trunk(self, trunk: TrunkConfig, frozen: bool) -> "Request":
+        """As far as it can be: only the paper's presets have a choice, and a vision transformer is always frozen."""
+        if not PRESETS[self.preset].from_paper:
+            trunk = DEFAULT_TRUNK
+        return replace(self, trunk=trunk.name, frozen=frozen or isinstance(trunk, VitConfig))
 
     def save(self, path: Path) -> None:
         replace_with(path, json.dumps(asdict(self)).encode())
@@ -48,4 +58,7 @@ class Request:
     def load(cls, path: Path) -> "Request":
         values = json.loads(path.read_bytes())
         enums = {"preset": Preset, "source": LabelSource, "optimiser": Optimiser}
-        return cls(**values | {name: kind(values[name]) for name, kind in enums.items()})
+        if values["trunk"] == "default":
+            values["trunk"] = FIRST_DEFAULT.name
+        request = cls(**values | {name: kind(values[name]) for name, kind in enums.items()})
+        return request.on_trunk(TRUNKS[request.trunk], request.frozen)

@@ -7,9 +7,9 @@ from safetensors import safe_open
 
 from wholeframe.inference.cards import Features
 from wholeframe.inference.taste import Taste, taste_features
+from wholeframe.inference.trunks import DEFAULT_TRUNK
 from wholeframe.progress import Progress, Step
-from wholeframe.signals import EMBEDDING_WIDTH, LOGIT_SPREAD
-from wholeframe_resources import HEADS
+from wholeframe.signals import LOGIT_SPREAD
 
 HALF_TRUST_AT = 20  # labels; below it the shipped model has the larger say
 STRENGTHS = np.geomspace(10, 0.01, 13)
@@ -18,10 +18,10 @@ TRIED_ON = 500  # labels used to choose the strength
 
 def _scales() -> np.ndarray:
     """Gives each block of features its say: the shipped scores, the embedding and the layers' statistics."""
-    with safe_open(HEADS, "numpy") as heads:
+    with safe_open(DEFAULT_TRUNK.heads, "numpy") as heads:
         deviation = heads.get_tensor("aesthetic.standardise.deviation")
-    embedding, statistics = np.split(deviation, [EMBEDDING_WIDTH])
-    whole = np.full(EMBEDDING_WIDTH, 1 / np.linalg.norm(embedding))
+    embedding, statistics = np.split(deviation, [DEFAULT_TRUNK.width])
+    whole = np.full(DEFAULT_TRUNK.width, 1 / np.linalg.norm(embedding))
     return np.concatenate([[0.12, 0.12], whole, 0.6 / statistics / len(statistics) ** 0.5]).astype(np.float32)
 
 

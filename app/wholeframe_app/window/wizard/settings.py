@@ -2,8 +2,10 @@
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QSpinBox, QWizard
 
+from wholeframe.inference.trunks import DEFAULT_TRUNK, TRUNKS, VGG16
 from wholeframe.jobs import training
 from wholeframe.nets.presets import PRESETS, Preset
+from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.training.estimates import Estimate
 from wholeframe.training.options import Optimiser
 from wholeframe_app.window.parts.controls import STRETCH, choice_of, column, holding, label, named
@@ -18,7 +20,7 @@ class SettingsPage(Page):
         self.advanced = QCheckBox("Show advanced settings")
         self.status.setObjectName("strong")
         self.trunk = choice_of(
-            "Trunk", {"vgg16": "VGG-16, as in the paper", "default": "Wholeframe's own, which is quicker"}
+            "Trunk", {VGG16.name: "VGG-16, as in the paper", DEFAULT_TRUNK.name: "Wholeframe's own, which is quicker"}
         )
         self.frozen = QCheckBox("Freeze the trunk (without a GPU, nothing else will finish)")
         self.epochs = named(QSpinBox(minimum=1, maximum=1000), "Epochs")
@@ -58,11 +60,10 @@ class SettingsPage(Page):
 
     def _estimate(self) -> None:
         draft = self.draft
-        from_paper = PRESETS[self.draft.request.preset].from_paper
-        trunk = self.trunk.currentData() if from_paper else "default"
-        self.frozen.setEnabled(trunk != "default")
-        draft.change(trunk=trunk, frozen=self.frozen.isChecked() or trunk == "default", epochs=self.epochs.value())
+        draft.request = draft.request.on_trunk(TRUNKS[self.trunk.currentData()], self.frozen.isChecked())
+        self.frozen.setEnabled(not isinstance(TRUNKS[draft.request.trunk], VitConfig))
         draft.change(
+            epochs=self.epochs.value(),
             optimiser=Optimiser(self.optimiser.currentData()),
             batch_size=self.batch.value() or None,
             seed=self.seed.value(),

@@ -1,0 +1,45 @@
+"""What describes a trunk. Plain data, so that decoders and front ends can read it without torch."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+
+class PassCost(NamedTuple):
+    """What one forward pass costs, for the estimate that is given before training."""
+
+    gigaflops: float
+    map_bytes: float  # of the features that a frozen run keeps on disk
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrunkConfig:
+    """A pretrained trunk: where its weights come from, and how it wants its pixels."""
+
+    name: str  # what model cards store
+    repository: str  # on Hugging Face
+    revision: str
+    files: tuple[str, ...]
+    megabytes: int
+    patch_size: int  # pixels across one cell of its map
+    width: int  # channels of that cell
+    mean: tuple[float, float, float]  # of red, green and blue, from 0 to 1
+    std: tuple[float, float, float]
+    fixed_cost: PassCost  # at 224 px
+    whole_cost: PassCost  # on a whole 640×480 photo
+
+
+@dataclass(frozen=True, kw_only=True)
+class VitConfig(TrunkConfig):
+    """A frozen vision transformer with a text tower, and the shipped heads that were fitted to it."""
+
+    patch_budget: int  # about how many patches a photo of any shape is given
+    statistics_layers: tuple[int, ...]  # counted from 1; the summary has their means and deviations
+    map_layer: int  # the map has this layer and the last
+    text_length: int  # tokens
+    logit_scale: float  # from the cosine of a text and a photo to a logit
+    heads: Path
+
+    @property
+    def summary_width(self) -> int:
+        return self.width * (1 + 2 * len(self.statistics_layers))
