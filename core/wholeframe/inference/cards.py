@@ -9,10 +9,11 @@ import numpy as np
 
 from wholeframe.errors import WholeframeError
 from wholeframe.files import replace_with
-from wholeframe.inference.trunks import DEFAULT_TRUNK, FIRST_DEFAULT, TRUNKS
+from wholeframe.inference.trunks import DEFAULT_TRUNK, TRUNKS, lasting_name
 from wholeframe.nets.presets import PRESETS, Preset
 from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.signals import Prediction
+from wholeframe.validation import one_of, validated
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -23,12 +24,16 @@ FORMAT = 2
 CARD_FILE, WEIGHTS_FILE = "model.json", "weights.safetensors"
 
 
-def _upgraded(values: dict[str, Any]) -> dict[str, Any]:
+def _upgraded(values: Any, folder: Path) -> dict[str, Any]:
     """A card of any earlier format, in this one."""
-    if values["format"] == 1:
-        own_trunk = values.get("trunk", "default") != "default"
-        values = values | {"format": 2, "trunk": values["trunk"] if own_trunk else FIRST_DEFAULT.name}
-    return values
+    match values:
+        case {"format": int(newer)} if newer > FORMAT:
+            raise WholeframeError(f"The model in {folder} was made by a newer Wholeframe; please update.")
+        case {"format": 1}:
+            return values | {"format": FORMAT, "trunk": lasting_name(values.get("trunk", "default"))}
+        case {"format": _}:
+            return values
+    raise ValueError("it does not say its format")
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class ModelCard:
     id: str
     name: str
     preset: Preset
-    trunk: str  # the name of the configuration that it learnt from
+    trunk: str = field(metadata=one_of(TRUNKS))  # the name of the configuration that it learnt from
     frozen: bool = True
     created: str = ""
     labels: int = 0
@@ -59,20 +64,11 @@ class ModelCard:
     @classmethod
     def load(cls, folder: Path) -> "ModelCard":
         try:
-            values = json.loads((folder / CARD_FILE).read_bytes())
-            if values["format"] > FORMAT:
-                raise WholeframeError(f"The model in {folder} was made by a newer Wholeframe; please update.")
-            values = _upgraded(values)
-            values["preset"] = Preset(values["preset"])
-            card, example = cls(**values), asdict(SHIPPED)
-            typed = all(type(value) is type(example[name]) for name, value in values.items())
-            if not (typed and card.trunk in TRUNKS):
-                raise ValueError("a value is not of a known kind")
+            return validated(cls, _upgraded(json.loads((folder / CARD_FILE).read_bytes()), folder))
         except FileNotFoundError as error:
             raise WholeframeError(f"{folder} is not an exported model: it has no {CARD_FILE}.") from error
-        except (OSError, ValueError, TypeError, KeyError) as error:
+        except (OSError, ValueError) as error:
             raise WholeframeError(f"{folder} holds no readable {CARD_FILE}: {error}.") from error
-        return card
 
 
 SHIPPED = ModelCard("default", "default", Preset.AESTHETIC, DEFAULT_TRUNK.name)

@@ -48,4 +48,10 @@ FIRST_DEFAULT = SIGLIP_196
 
 
 def shown_name(name: str) -> str:
+    """The word that users know a configuration by."""
     return next((word for word, trunk in TRUNK_CHOICES.items() if trunk.name == name), name)
+
+
+def lasting_name(stored: str) -> str:
+    """The configuration that a card or a request means by this name."""
+    return FIRST_DEFAULT.name if stored == "default" else stored

@@ -1,6 +1,7 @@
 """Runs training in a child process, in a folder from which it can resume."""
 
 import hashlib
+import logging
 import os
 import shutil
 from dataclasses import replace
@@ -80,7 +81,13 @@ def discard(folder: Path) -> None:
 def unfinished(library: Library) -> list[tuple[Request, Path]]:
     """Runs that were cancelled or crashed, the latest first."""
     files = sorted(library.home.glob(f"training/*/{_REQUEST_FILE}"), key=os.path.getmtime, reverse=True)
-    return [(Request.load(file), file.parent) for file in files]
+    runs = []
+    for file in files:
+        try:
+            runs.append((Request.load(file), file.parent))
+        except ValueError as error:
+            logging.getLogger(__name__).warning("%s cannot be resumed: %s", file, error)
+    return runs
 
 
 def evaluate(request: Request, gathered: LabelledPhotos) -> Metrics:

@@ -2,11 +2,13 @@
 
 import json
 import logging
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from wholeframe.files import replace_with
+from wholeframe.photos.editors import EDITORS
+from wholeframe.validation import one_of, validated
 
 
 @dataclass(frozen=True)
@@ -14,18 +16,18 @@ class Settings:
     use_gpu: bool = True
     cache_megabytes: int = 4000
     cache_folder: str = ""  # empty for the home folder
-    editor: str = "lightroom"
+    editor: str = field(default="lightroom", metadata=one_of(EDITORS))
     auto_advance: bool = False
-    model: str = "default"
+    model: str = "default"  # the id of the active one
 
 
 def load_settings(path: Path) -> Settings:
+    """A setting that is not valid takes its default, and leaves the others as they are."""
     try:
-        stored, defaults = json.loads(path.read_bytes()), asdict(Settings())
-        return Settings(**{name: stored[name] for name in defaults if type(stored.get(name)) is type(defaults[name])})
+        return validated(Settings, json.loads(path.read_bytes()), forgiving=True)
     except FileNotFoundError:
         return Settings()
-    except (ValueError, AttributeError):
+    except ValueError:
         logging.getLogger(__name__).exception("The preferences in %s are damaged; using the defaults", path)
         return Settings()
 

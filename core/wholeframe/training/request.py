@@ -1,15 +1,16 @@
 """What is to be trained, from which labels, and with which settings."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from wholeframe.files import replace_with
 from wholeframe.inference.cards import ModelCard
-from wholeframe.inference.trunks import DEFAULT_TRUNK, FIRST_DEFAULT, TRUNKS
+from wholeframe.inference.trunks import DEFAULT_TRUNK, FIRST_DEFAULT, TRUNKS, lasting_name
 from wholeframe.nets.presets import PRESETS, Preset
 from wholeframe.nets.trunk_config import TrunkConfig, VitConfig
 from wholeframe.training.options import LabelSource, Optimiser
+from wholeframe.validation import one_of, validated
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Request:
     path: str = ""  # for marks, empty means the whole catalog
     test_list: str = ""
     delta: float = 0.0
-    trunk: str = DEFAULT_TRUNK.name
+    trunk: str = field(default=DEFAULT_TRUNK.name, metadata=one_of(TRUNKS))
     frozen: bool = True
     epochs: int | None = None
     optimiser: Optimiser = Optimiser.ADAMW
@@ -56,9 +57,9 @@ class Request:
 
     @classmethod
     def load(cls, path: Path) -> "Request":
+        """Raises ValueError if the file is damaged."""
         values = json.loads(path.read_bytes())
-        enums = {"preset": Preset, "source": LabelSource, "optimiser": Optimiser}
-        if values["trunk"] == "default":
-            values["trunk"] = FIRST_DEFAULT.name
-        request = cls(**values | {name: kind(values[name]) for name, kind in enums.items()})
+        if isinstance(values, dict) and "trunk" in values:
+            values["trunk"] = lasting_name(values["trunk"])
+        request = validated(cls, values)
         return request.on_trunk(TRUNKS[request.trunk], request.frozen)
