@@ -56,10 +56,12 @@ def test_adobe_rgb_without_a_profile_is_not_dull(tmp_path):
 @pytest.mark.parametrize("name", ["prophoto_swatch.png", "display_p3.jpg", "adobergb.jpg"])
 def test_wide_gamuts_are_converted(name):
     path = SHARED / "camera/other" / name
-    found, original = load(path, 100), Image.open(path)
-    profile = ImageCms.getOpenProfile(io.BytesIO(original.info["icc_profile"]))
-    small = original.convert("RGB").resize(found.size, Image.Resampling.LANCZOS)
-    assert difference(found, ImageCms.profileToProfile(small, profile, ImageCms.createProfile("sRGB"))) < 3
+    profile = ImageCms.getOpenProfile(io.BytesIO(Image.open(path).info["icc_profile"]))
+    decoded = decode([str(path)], 100)
+    # From the same pixels, since two ways of shrinking a photo differ by more than some gamuts do.
+    stored = decoded.image.convert("RGB")
+    expected = ImageCms.profileToProfile(stored, profile, ImageCms.createProfile("sRGB"))
+    assert difference(decoded.render(), expected) == 0 < difference(stored, expected)
 
 
 @needs_shared
