@@ -14,21 +14,27 @@ def inspected(path):
 
 
 @pytest.mark.parametrize("index", [1, 2, 4])
-def test_blur_and_shake_lower_sharpness_and_grain_does_not_raise_it(tmp_path, index):
+def test_blur_lowers_sharpness_and_grain_does_not_raise_it(tmp_path, index):
     clean, random = sample(index), np.random.default_rng(0)
     soft = clean.filter(ImageFilter.GaussianBlur(2.5))
-    copies = [
-        clean,
-        background_blurred(clean, 6),
-        noisy(clean, 10, random),
-        shaken(clean, 9, 30),
-        soft,
-        noisy(soft, 10, random),
-    ]
-    sharp, bokeh, grainy, shake, *blurred = (inspected(save(tmp_path / "a.png", copy)).detail for copy in copies)
+    copies = [clean, background_blurred(clean, 6), noisy(clean, 10, random), soft, noisy(soft, 10, random)]
+    sharp, bokeh, grainy, *blurred = (inspected(save(tmp_path / "a.png", copy)).detail for copy in copies)
     assert bokeh.sharpness > 0.85 * sharp.sharpness > SOFT_BELOW
     assert grainy.sharpness < 1.01 * sharp.sharpness and grainy.noise > sharp.noise + 2
-    assert shake.sharpness < sharp.sharpness - 0.05 and all(found.sharpness < SOFT_BELOW for found in blurred)
+    assert all(found.sharpness < SOFT_BELOW for found in blurred)
+
+
+@pytest.mark.parametrize("index", [1, 2, 4])
+def test_shake_lowers_sharpness_in_every_direction_and_much_across_the_edges(tmp_path, index):
+    def sharpness(image):
+        return inspected(save(tmp_path / "a.png", image)).detail.sharpness
+
+    clean = sharpness(sample(index))
+    by_angle = {angle: sharpness(shaken(sample(index), 9, angle)) for angle in range(0, 180, 15)}
+    assert max(by_angle.values()) < clean - 0.05
+    # Shake along a photo's edges leaves them sharp, but it cannot run along them in both of two crossed directions.
+    for angle in range(0, 90, 15):
+        assert min(by_angle[angle], by_angle[angle + 90]) < 0.8 * clean, angle
 
 
 @needs_shared
