@@ -24,7 +24,20 @@ def test_every_stream_of_the_int8_trunk_agrees_with_torch(scorer, trunk):
         assert first.aesthetic == pytest.approx(second.aesthetic, abs=0.06)
 
 
-def test_a_score_does_not_depend_on_its_batch(scorer):
+def test_a_score_does_not_depend_on_its_batch(trunk):
+    sizes = [(300, 200), (200, 300), (300, 200), (200, 200), (300, 200)]
+    images = [sample(index).resize(size) for index, size in enumerate(sizes)]
+    scorer, batches = Scorer(DEFAULT_TRUNK, TorchBackend(trunk, "cpu", print)), []
+    with trunk.register_forward_pre_hook(lambda _, inputs: batches.append(len(inputs[0]))):
+        together = scorer.look_at(images).predictions
+    assert batches == [3, 1, 1], "frames of one shape share a pass"
+    for image, batched in zip(images, together, strict=True):
+        (alone,) = scorer.look_at([image]).predictions
+        # A batch changes the order of torch's sums, which can tip the rounding of a summary to half precision.
+        assert np.hstack(batched) == pytest.approx(np.hstack(alone), abs=1e-4)
+
+
+def test_a_score_does_not_depend_on_the_int8_stream_that_made_it(scorer):
     together = scorer.look_at([sample(index) for index in range(5)]).predictions
     assert scorer.look_at([sample(3)]).predictions == together[3:4]
 
