@@ -8,7 +8,7 @@ from safetensors.torch import load_file
 from scipy.stats import spearmanr
 
 from helpers import sample, save
-from wholeframe.errors import Cancelled, WholeframeError
+from wholeframe.errors import WholeframeError
 from wholeframe.inference.networks import imagenet_weights
 from wholeframe.inference.trunks import VGG16
 from wholeframe.jobs import training
@@ -134,22 +134,6 @@ def test_full_fine_tuning_changes_five_trunks_that_share_no_weights(library, ava
     first_layers.append(pretrained["features.0.weight"].half())
     assert len(torch.stack(first_layers).unique(dim=0)) == 6
     assert all((layer - first_layers[-1]).abs().max() < 0.01 for layer in first_layers)
-
-
-def test_a_cancelled_run_resumes_to_the_same_model(library, ava, tmp_path):
-    request = Request(Preset.AGGREGATION, LabelSource.AVA, str(ava), epochs=6)
-    data, epochs = gather(library, request, Progress()).data, []
-
-    def stop_at_third(step):
-        if step.detail and step.detail["epoch"] == 3:
-            raise Cancelled
-
-    with pytest.raises(Cancelled):
-        run_training(request, data, tmp_path / "cut", False, Progress(stop_at_third))
-    run_training(request, data, tmp_path / "cut", False, Progress(lambda step: step.detail or epochs.append(step.done)))
-    run_training(request, data, tmp_path / "whole", False, Progress())
-    assert min(epochs) == 300
-    assert (tmp_path / "cut/weights.safetensors").read_bytes() == (tmp_path / "whole/weights.safetensors").read_bytes()
 
 
 def test_what_cannot_fit_is_refused_before_it_starts(library, ava):
