@@ -1,9 +1,11 @@
 import shutil
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 import torch
+from PIL import ImageOps
 from safetensors.torch import load_file
 from scipy.stats import spearmanr
 
@@ -58,7 +60,6 @@ def test_the_core_presets_learn_from_each_source(cli, ava, tmp_path, in_process)
     rows = [f"{path},{int(path.parent.name == 'good')}" for path in photos.glob("*/*")]
     (tmp_path / "labels.csv").write_text("\n".join(["file,score", *rows]))
     cli("mark", photos / "good", "--flag", "pick")
-    shipped = cli("evaluate", "--folders", photos).lines[0]["auc"]
     for preset in ("taste", "aesthetic", "aggregation"):
         for source in (
             ("--marks", photos),
@@ -68,8 +69,26 @@ def test_the_core_presets_learn_from_each_source(cli, ava, tmp_path, in_process)
         ):
             assert cli("train", "--name", preset, "--preset", preset, *source).status == 0, (preset, source)
         assert aesthetics(cli, photos, "--model", preset) != aesthetics(cli, photos)
+
+
+def tinted(folder, subjects, crops):
+    """Each crop twice, as rated by someone who likes only warm colours."""
+    for number, (subject, step) in enumerate(product(subjects, range(crops))):
+        grey = sample(subject).convert("L").resize((160, 160))
+        grey = grey.crop((12 * step, 6 * step, 12 * step + 96, 6 * step + 80))
+        for name, tint, delay in (("good", "orange", 100), ("bad", "cyan", 200)):
+            save(folder / name / f"{number}.jpg", ImageOps.colorize(grey, "black", tint), seconds=200 * number + delay)
+    return folder
+
+
+def test_what_is_learnt_holds_on_subjects_that_were_never_seen(cli, tmp_path, in_process):
+    # Enough photos for several steps in an epoch, and for taste to have most of the say.
+    taught, unseen = tinted(tmp_path / "taught", range(8), 4), tinted(tmp_path / "unseen", range(8, 12), 3)
+    assert cli("evaluate", "--folders", unseen).lines[0]["auc"] < 0.6, "the shipped model must not know it already"
     for preset in ("taste", "aesthetic"):
-        assert cli("evaluate", "--model", preset, "--folders", photos).lines[0]["auc"] > shipped + 0.25
+        cli("train", "--name", preset, "--preset", preset, "--folders", taught)
+        result = cli("evaluate", "--model", preset, "--folders", unseen)
+        assert result.lines[0]["auc"] > 0.9 and "has learnt from" not in result.err, preset
 
 
 def test_the_scene_model_learns_from_folders_and_from_a_csv(cli, ava, tmp_path, in_process):
