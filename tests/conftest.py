@@ -72,6 +72,8 @@ def shoot(tmp_path):
 
 
 class Result(NamedTuple):
+    """What a command printed, and its exit status."""
+
     status: int
     out: str
     err: str

@@ -20,6 +20,8 @@ SHARD = 500
 
 
 class FeatureCache:
+    """One trunk's outputs on disk, in shards that are named by the views they hold."""
+
     def __init__(self, folder: Path, photos: Path, trunk: VitConfig, backend: Backend) -> None:
         self._folder, self._photos = folder, photos
         self._trunk, self._backend = trunk, backend

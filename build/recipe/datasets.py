@@ -15,6 +15,8 @@ SIDES = ("left", "top", "right", "bottom")
 
 
 class Rated(NamedTuple):
+    """A photo with people's score of it."""
+
     file: str
     score: float
     subset: str
@@ -22,6 +24,8 @@ class Rated(NamedTuple):
 
 
 class Vote(NamedTuple):
+    """Two crops of one photo, and how people voted between them."""
+
     file: str
     winner: Box
     loser: Box

@@ -17,6 +17,8 @@ HELD_BACK_SHARE = 0.15
 
 
 class Plan:
+    """Every view that the recipe trains on, with the ratings, pairs and crops that index into them."""
+
     def __init__(self, photos: Path, seed: int) -> None:
         self._photos = photos
         self._random = np.random.default_rng(seed)

@@ -37,6 +37,8 @@ def show(measure: str, count: int, value: float, baseline: str = "") -> None:
 
 
 class Report:
+    """The model card's measurements: each method from `series` on prints rows of its table."""
+
     def __init__(self, library: Library, photos: Path) -> None:
         self.library = library
         self.folder = photos

@@ -15,6 +15,8 @@ from wholeframe.photos.pixels import cut
 
 
 class View(NamedTuple):
+    """A file, and all that is done to it before the trunk sees it."""
+
     file: str  # relative to the photos folder
     box: Box = WHOLE
     mirror: bool = False

@@ -44,6 +44,8 @@ def test_a_score_does_not_depend_on_the_int8_stream_that_made_it(scorer):
 
 def test_a_gpu_out_of_memory_halves_the_batch_and_then_leaves_for_the_cpu(trunk):
     class FullGpu(TorchBackend):
+        """Believes that it is on a GPU until it moves."""
+
         def _move(self, device):
             super()._move("cpu")
             self._device = "meta" if device == "cuda" else device  # stands for a GPU: tensors can be sent to it

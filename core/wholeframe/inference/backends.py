@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 
 class Backend(Protocol):
+    """Runs one trunk on one device. `name` is shown to the user, and `batch_size` frames keep it busy."""
+
     name: str
     batch_size: int
 

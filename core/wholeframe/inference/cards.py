@@ -38,6 +38,8 @@ def _upgraded(values: Any, folder: Path) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class ModelCard:
+    """What a model is, what it learnt from and how it tested: all but its weights."""
+
     id: str
     name: str
     preset: Preset
@@ -84,9 +86,13 @@ class Features(NamedTuple):
 
 
 class Model(Protocol):
+    """Turns the shipped model's features into predictions of its own."""
+
     def predict(self, features: Features) -> list[Prediction]: ...
 
 
 class ShippedModel:
+    """The model that comes with Wholeframe, whose predictions the features already hold."""
+
     def predict(self, features: Features) -> list[Prediction]:
         return features.predictions

@@ -70,6 +70,8 @@ def fetch(trunk: TrunkConfig, progress: Progress) -> Path:
     text = f"Downloading the model ({trunk.megabytes} MB, once)"
 
     class Bar(tqdm):
+        """Passes the hub's progress on, and prints nothing."""
+
         def __init__(self, **options: Any) -> None:
             super().__init__(total=options.get("total"), initial=options.get("initial", 0), file=io.StringIO())
 

@@ -43,6 +43,8 @@ def _convert(config: VitConfig, target: Path, progress: Progress) -> None:
 
 
 class Int8Backend:
+    """Runs one frame on each of several streams. Raises RuntimeError if its results are not torch's."""
+
     name = "CPU (int8)"
 
     def __init__(self, config: VitConfig, progress: Progress) -> None:

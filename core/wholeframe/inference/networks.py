@@ -47,6 +47,8 @@ def _pixels(image: Image.Image, trunk: TrunkConfig) -> Tensor:
 
 
 class Network(nn.Module):
+    """A card's sub-networks, with the frozen layers that they share unless each has a whole trunk."""
+
     def __init__(self, card: ModelCard, backend: Callable[[], Backend], device: str) -> None:
         """The weights come from start() or load(). `backend` runs the card's trunk, if that is a vision transformer."""
         super().__init__()

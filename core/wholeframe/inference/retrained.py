@@ -20,6 +20,8 @@ def stored_tensors(features: Features) -> tuple[Tensor, Tensor]:
 
 
 class RetrainedHead:
+    """A model that replaces one of the shipped heads, `head`, and keeps the others."""
+
     def __init__(self, trunk: VitConfig, preset: Preset, weights: Path | None = None) -> None:
         self._heads = Heads.load(trunk)
         self._of_scenes = preset == Preset.SCENE

@@ -18,6 +18,8 @@ from wholeframe.progress import Progress
 
 
 class Scorer:
+    """From frames to the shipped model's predictions, and the features that trained models build on."""
+
     def __init__(self, trunk: VitConfig, backend: Backend) -> None:
         self.trunk = trunk
         self.backend = backend

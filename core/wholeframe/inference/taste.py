@@ -17,6 +17,8 @@ def taste_features(features: Features) -> np.ndarray:
 
 
 class Taste(NamedTuple):
+    """A linear model of the logit of P(high), and how much technical faults still count beside it."""
+
     centre: np.ndarray
     weights: np.ndarray
     bias: np.ndarray

@@ -13,6 +13,8 @@ from wholeframe.progress import Progress
 
 
 class TextEncoder:
+    """Turns texts into unit embeddings."""
+
     def __init__(self, trunk: VitConfig, progress: Progress) -> None:
         from tokenizers import Tokenizer
 

@@ -33,6 +33,8 @@ def _decode(library: Library, photo: Photo) -> Future[Image.Image]:
 
 
 class CropAnalysis:
+    """One decoded photo and its feature map, from which any number of windows can be scored."""
+
     def __init__(
         self, library: Library, photo: Photo, progress: Progress, decoding: Future[Image.Image] | None = None
     ) -> None:

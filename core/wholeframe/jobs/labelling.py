@@ -28,6 +28,8 @@ from wholeframe.wording import counted
 
 @dataclass
 class LabelledPhotos:
+    """A data set with the photos of its rows, and what the user should be told about it."""
+
     data: Dataset
     photos: list[Photo]
     left_out: dict[str, str]  # why, by file

@@ -21,6 +21,8 @@ def check_name(name: str) -> str:
 
 
 class ModelStore:
+    """A folder with one subfolder for each trained model, named by the model's id."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         folder.mkdir(exist_ok=True)

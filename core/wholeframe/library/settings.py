@@ -13,6 +13,8 @@ from wholeframe.validation import one_of, validated
 
 @dataclass(frozen=True)
 class Settings:
+    """The user's preferences, with their defaults."""
+
     use_gpu: bool = True
     cache_megabytes: int = 4000
     cache_folder: str = ""  # empty for the home folder

@@ -27,6 +27,8 @@ def _cell_weights(start: Tensor, end: Tensor) -> Tensor:
 
 
 class WindowScorer(nn.Module):
+    """Judges a window from its geometry and from the map, pooled over cells inside it and around it."""
+
     def __init__(self) -> None:
         super().__init__()
         self.project = nn.Sequential(

@@ -22,6 +22,8 @@ def save_weights(module: nn.Module, path: Path) -> None:
 
 
 class SceneHead(nn.Linear):
+    """A linear classifier of scenes over the embedding."""
+
     def __init__(self, embedding_width: int) -> None:
         super().__init__(embedding_width, len(SCENES))
 
@@ -30,6 +32,8 @@ class SceneHead(nn.Linear):
 
 
 class Heads(nn.Module):
+    """The shipped model: all that turns a trunk's output into aesthetics, quality, scenes and crops."""
+
     def __init__(self, trunk: VitConfig) -> None:
         super().__init__()
         self.reducer = MapReducer(trunk.width)

@@ -41,6 +41,8 @@ class AdaptivePooling(nn.Module):
 
 
 class Standardise(nn.Module):
+    """Gives each feature a mean of 0 and a deviation of 1, as measured once by fit()."""
+
     def __init__(self, width: int) -> None:
         super().__init__()
         self.mean = nn.Buffer(torch.zeros(width))
@@ -111,6 +113,8 @@ class Aggregation(nn.Module):
 
 
 class MnaCnn(nn.Module):
+    """Sub-networks side by side, merged by their average or, if scene-aware, by the aggregation layer."""
+
     def __init__(self, subnets: Sequence[SubNetwork], scene_aware: bool, summary_width: int = 0) -> None:
         super().__init__()
         self.standardise = Standardise(summary_width) if summary_width else None

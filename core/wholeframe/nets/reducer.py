@@ -7,6 +7,8 @@ MAP_CHANNELS = 128
 
 
 class MapReducer(nn.Module):
+    """Whitens each of the trunk's two map layers, and keeps their strongest components."""
+
     def __init__(self, width: int) -> None:
         super().__init__()
         self.centre = nn.Buffer(torch.zeros(2, width))

@@ -43,6 +43,8 @@ def middle_of(values: np.ndarray) -> float:
 
 @dataclass
 class Dataset:
+    """Labelled photos as columns with a row for each, small enough to send to a child process."""
+
     files: list[list[str]]
     aspects: np.ndarray
     values: np.ndarray

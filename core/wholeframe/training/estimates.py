@@ -24,6 +24,8 @@ GPU_OPERATIONS = 20_000  # billions a second: a modest card in half precision
 
 
 class Estimate(NamedTuple):
+    """The time, memory and disk that a run should take."""
+
     seconds: float
     memory: float  # bytes
     disk: float

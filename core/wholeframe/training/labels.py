@@ -18,6 +18,8 @@ AVA_TEST_LISTS = ("aesthetics_image_lists/generic_test.jpgl", "generic_test.jpgl
 
 
 class Label(NamedTuple):
+    """What a source says about one file."""
+
     path: str
     value: float  # on any scale, or the index of a scene
     test: bool = False  # the source says never to train on it

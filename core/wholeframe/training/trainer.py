@@ -30,6 +30,8 @@ def shuffled_batches(rows: np.ndarray, size: int, random: np.random.Generator, s
 
 @dataclass
 class Trainer:
+    """Fits modules one after another with the same settings. Each is a stage, with its own checkpoint."""
+
     epochs: int
     learning_rate: float
     progress: Progress

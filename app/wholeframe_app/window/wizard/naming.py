@@ -11,6 +11,8 @@ from wholeframe_app.window.wizard.page import Draft, Page
 
 
 class NamePage(Page):
+    """Asks for the model's name, and whether to rank with it."""
+
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Name the model")
         self.name = named(QLineEdit(maxLength=60), "Name of the model")

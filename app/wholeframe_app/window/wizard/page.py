@@ -20,6 +20,8 @@ Key = TypeVar("Key")
 
 
 class PageId(IntEnum):
+    """The pages, in the order in which they are added."""
+
     WHAT, SOURCE, PAIRS, REVIEW, SETTINGS, TRAINING, RESULTS, NAME = range(8)
 
 
@@ -38,6 +40,8 @@ class Draft:
 
 
 class Page(QWizardPage):
+    """A page that can run one job in the background, with a status line and a progress bar."""
+
     def __init__(self, draft: Draft, title: str) -> None:
         super().__init__()
         self.draft = draft

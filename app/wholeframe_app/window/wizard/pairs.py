@@ -14,6 +14,8 @@ GOOD_ROUND = 30
 
 
 class PairsPage(Page):
+    """Shows two photos of the open album at a time, and stores each choice in the catalog."""
+
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Which of these two do you prefer?")
         self.stills = [Still("Left photo", 240), Still("Right photo", 240)]

@@ -15,6 +15,8 @@ from wholeframe_app.window.wizard.plots import new_plot, pen
 
 
 class ResultsPage(Page):
+    """The new and the current model side by side: figures, ROC curves and accuracy by scene."""
+
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Results on held-back photos")
         self.status.setObjectName("strong")

@@ -18,6 +18,8 @@ SAMPLES = 5
 
 
 class ReviewPage(Page):
+    """Gathers the labels, and shows their balance, samples of both ends, and what was left out."""
+
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "The labels")
         self.status.setObjectName("strong")

@@ -16,6 +16,8 @@ from wholeframe_app.window.wizard.plots import new_plot, pen
 
 
 class TrainingPage(Page):
+    """Runs the training and draws its losses. It can be stopped and resumed."""
+
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Training")
         self.plot = new_plot("Loss curves", "Epoch", "Loss (lower is better)")

@@ -13,6 +13,8 @@ from wholeframe_app.window.wizard.page import Draft, Page
 
 
 class SettingsPage(Page):
+    """The trunk and the advanced settings, with an estimate that follows each change."""
+
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Ready to train")
         self.setButtonText(QWizard.WizardButton.NextButton, "Train")

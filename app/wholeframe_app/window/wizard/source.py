@@ -19,6 +19,8 @@ _SOURCES = {
 
 
 class SourcePage(Page):
+    """Offers the label sources that suit the preset, and asks where their files are."""
+
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "What should it learn from?")
         self.options: Options[LabelSource] = Options(self)

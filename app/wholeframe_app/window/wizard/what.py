@@ -12,6 +12,8 @@ from wholeframe_app.window.wizard.page import Draft, Options, Page, PageId
 
 
 class WhatPage(Page):
+    """Offers the presets, and the latest unfinished run if there is one."""
+
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "What would you like to train?")
         self.options: Options[Preset] = Options(self)

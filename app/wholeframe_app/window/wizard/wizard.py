@@ -21,7 +21,9 @@ from wholeframe_app.window.workspace import Workspace
 
 
 class TrainingWizard(QWizard):
-    saved = Signal(object)  # the new model's card
+    """Leads from a preset to a named model. `saved` carries the new model's card."""
+
+    saved = Signal(object)
 
     def __init__(self, parent: QWidget, space: Workspace, use_model: Callable[[ModelCard], None]) -> None:
         super().__init__(parent)

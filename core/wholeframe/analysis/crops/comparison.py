@@ -21,6 +21,8 @@ _DOING = {
 
 
 class Version(NamedTuple):
+    """The photo or one transformed copy of it, with what the models make of it."""
+
     name: str
     image: Image.Image
     prediction: Prediction

@@ -20,12 +20,16 @@ BoxScorer = Callable[[np.ndarray], np.ndarray]  # 0 to 100 for each box
 
 
 class Crop(NamedTuple):
+    """A window of the photo, and its score from 0 to 100."""
+
     box: Box
     score: float
     aesthetic: float | None = None  # P(high) of its own pixels
 
 
 class CropSuggestions(NamedTuple):
+    """The best windows of one photo, beside its whole frame and its worst window."""
+
     whole: Crop
     crops: list[Crop]  # best first
     worst: Crop
