@@ -32,7 +32,7 @@ INDIFFERENCES = {"resave": 6.0, "mono": 0.2, "bokeh": 0.1}
 Batch = dict[str, np.ndarray]
 
 
-class Lessons(NamedTuple):
+class Supervision(NamedTuple):
     """Indexes of views by kind: single ones for "anchor", else (better, worse) pairs."""
 
     by_kind: Batch
@@ -56,14 +56,14 @@ class Lessons(NamedTuple):
         return total
 
 
-def dealt(lessons: Batch, steps: int) -> Callable[[np.random.Generator], list[Batch]]:
+def stratified_batches(supervision: Batch, steps: int) -> Callable[[np.random.Generator], list[Batch]]:
     """Each batch gets its share of every kind."""
 
-    def deal(random: np.random.Generator) -> list[Batch]:
-        hands = {kind: np.array_split(random.permutation(rows), steps) for kind, rows in lessons.items()}
-        return [{kind: hand[step] for kind, hand in hands.items() if len(hand[step])} for step in range(steps)]
+    def batches(random: np.random.Generator) -> list[Batch]:
+        shares = {kind: np.array_split(random.permutation(rows), steps) for kind, rows in supervision.items()}
+        return [{kind: share[step] for kind, share in shares.items() if len(share[step])} for step in range(steps)]
 
-    return deal
+    return batches
 
 
 def train_aesthetic(
@@ -78,16 +78,20 @@ def train_aesthetic(
     by_kind |= {kind: np.array(pairs) for kind, pairs in plan.pairs.items()}
     ordinary = (standard @ weights)[list(plan.originals.values())]
     weights *= LOGIT_SPREAD / ordinary.std()
-    lessons = Lessons(by_kind, standard @ weights - LOGIT_SPREAD * ordinary.mean() / ordinary.std())
+    supervision = Supervision(by_kind, standard @ weights - LOGIT_SPREAD * ordinary.mean() / ordinary.std())
 
     def subnet_loss(subnet: nn.Module, batch: Batch) -> Tensor:
-        return lessons.loss(lambda views: subnet([maps[view] for view in views], standard[views]), batch)
+        return supervision.loss(lambda views: subnet([maps[view] for view in views], standard[views]), batch)
 
     trainer = Trainer(EPOCHS, RATE, progress, weight_decay=DECAY, stages=len(POOL_SIZES))
     for size, subnet in zip(POOL_SIZES, network.subnets, strict=True):
         subnet.get_buffer("reader.prior").copy_(weights)
         trainer.fit(
-            f"Pooling {size}×{size}", subnet, subnet_loss, dealt(lessons.part(~held), STEPS), [lessons.part(held)]
+            f"Pooling {size}×{size}",
+            subnet,
+            subnet_loss,
+            stratified_batches(supervision.part(~held), STEPS),
+            [supervision.part(held)],
         )
 
     logits = torch.zeros(len(maps), len(POOL_SIZES))
@@ -95,6 +99,6 @@ def train_aesthetic(
     Trainer(20, 3e-3, progress).fit(
         "Aggregation layer",
         network.aggregation,
-        lambda layer, batch: lessons.loss(lambda views: layer(logits[views], scenes[views]), batch),
-        dealt(lessons.part(held), 10),
+        lambda layer, batch: supervision.loss(lambda views: layer(logits[views], scenes[views]), batch),
+        stratified_batches(supervision.part(held), 10),
     )

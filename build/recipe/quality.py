@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from recipe.aesthetic import Batch, dealt
+from recipe.aesthetic import Batch, stratified_batches
 from recipe.plan import Plan
 from recipe.views import FAULTS, STYLES
 from wholeframe.nets.heads import Heads
@@ -30,7 +30,7 @@ def train_quality(heads: Heads, plan: Plan, summaries: Tensor, direction: Tensor
     flickr = np.array([index for index, _ in plan.crop_targets])
     prior = (summaries[flickr, : len(direction)] @ direction).numpy()
     well_made = [*flickr[prior > np.quantile(prior, 1 - WELL_MADE_SHARE)], *(n for n, curated in plan.piles if curated)]
-    lessons = {
+    supervision = {
         "rated": np.array([[index] for index, _ in plan.rated]),
         # The rated set has few dark or soft-focus photos that are meant to be so. These have many.
         "sound": np.array(well_made)[:, None],
@@ -50,4 +50,6 @@ def train_quality(heads: Heads, plan: Plan, summaries: Tensor, direction: Tensor
             + STYLE_WEIGHT * lead["styles"].square().mean()
         )
 
-    Trainer(EPOCHS, RATE, progress, weight_decay=DECAY).fit("Quality", heads.quality, loss, dealt(lessons, STEPS))
+    Trainer(EPOCHS, RATE, progress, weight_decay=DECAY).fit(
+        "Quality", heads.quality, loss, stratified_batches(supervision, STEPS)
+    )

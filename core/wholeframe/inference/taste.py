@@ -37,10 +37,9 @@ class Taste(NamedTuple):
 
     def predict(self, features: Features) -> list[Prediction]:
         logits = (taste_features(features) - self.centre).astype(float) @ self.weights + self.bias
+        probabilities = 0.5 + np.tanh(logits / 2) / 2  # the sigmoid, in a form that cannot overflow
         strictness = float(self.strictness.clip(0, 1)[0])
         return [
             prediction._replace(aesthetic=probability, strictness=strictness)
-            for prediction, probability in zip(
-                features.predictions, (0.5 + np.tanh(logits / 2) / 2).tolist(), strict=True
-            )
+            for prediction, probability in zip(features.predictions, probabilities.tolist(), strict=True)
         ]

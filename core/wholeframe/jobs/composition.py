@@ -62,9 +62,9 @@ class CropAnalysis:
         values = self._aesthetics(self._scorer.look_at([cut(self.image, crop.box) for crop in found]))
         return [crop._replace(aesthetic=value) for crop, value in zip(found, values, strict=True)]
 
-    def confirm(self, advice: CropSuggestions) -> CropSuggestions:
-        whole = advice.whole._replace(aesthetic=self._aesthetics(self._features)[0])
-        return advice._replace(whole=whole, crops=self.judged(advice.crops))
+    def confirm(self, suggested: CropSuggestions) -> CropSuggestions:
+        whole = suggested.whole._replace(aesthetic=self._aesthetics(self._features)[0])
+        return suggested._replace(whole=whole, crops=self.judged(suggested.crops))
 
     def search(self, shape: str, progress: Progress) -> CropSuggestions:
         target = parse_shape(shape, self.aspect)
@@ -122,14 +122,13 @@ def suggest_for_all(
 ) -> int:
     """Store a suggestion, which is no human mark, for each photo that a crop improves. Returns how many."""
     count = 0
-    for photo, analysis in analyses(
-        library, [photo for photo in photos if photo.readable], "Suggesting crops", progress
-    ):
+    readable = [photo for photo in photos if photo.readable]
+    for photo, analysis in analyses(library, readable, "Suggesting crops", progress):
         if isinstance(analysis, str):
             progress.notice(f"{photo.name}: {analysis}")
             continue
-        advice = analysis.confirm(analysis.suggest(shape))
-        found = advice.improving if shape in ("free", "original") else advice.crops  # a set shape must be cut
+        suggested = analysis.confirm(analysis.suggest(shape))
+        found = suggested.improving if shape in ("free", "original") else suggested.crops  # a set shape must be cut
         library.catalog.store_suggested_crop(photo.id, found[0].box if found else None)
         count += bool(found)
         on_done([photo.id])

@@ -66,7 +66,8 @@ class ModelStore:
             others = {other.name: other for other in self.all()}
             if earlier := others.get(card.name):
                 names = (f"{card.name} (earlier {number})" for number in range(1, len(others) + 2))
-                replace(earlier, name=next(n for n in names if n not in others)).save(self._folder / earlier.id)
+                free_name = next(name for name in names if name not in others)
+                replace(earlier, name=free_name).save(self._folder / earlier.id)
             draft.rename(self._folder / card.id)
         finally:
             shutil.rmtree(draft, ignore_errors=True)

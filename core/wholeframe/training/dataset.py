@@ -38,7 +38,8 @@ def split_by_group(groups: np.ndarray, strata: np.ndarray, share: float, seed: i
 def middle_of(values: np.ndarray) -> float:
     """The lowest value that counts as high, chosen to balance the two classes."""
     levels, counts = np.unique(values, return_counts=True)
-    return float(levels[1 + np.abs(np.cumsum(counts)[:-1] - len(values) / 2).argmin()])
+    low_counts = np.cumsum(counts)[:-1]  # were the high class to start at each level but the first
+    return float(levels[1 + np.abs(low_counts - len(values) / 2).argmin()])
 
 
 @dataclass
@@ -95,7 +96,8 @@ def divide(
     nothing = np.zeros(len(values), bool)
     if request.source == LabelSource.CHOICES:
         held_back = np.isin(groups, groups[pairs[::4]])
-        return nothing, nothing, held_back if (~held_back[pairs].any(1)).sum() >= 2 else nothing
+        pairs_left = (~held_back[pairs].any(1)).sum()
+        return nothing, nothing, held_back if pairs_left >= 2 else nothing
     if request.source == LabelSource.AVA:
         high = values >= AVA_MIDDLE
         ambiguous = (values >= AVA_MIDDLE - request.delta) & (values < AVA_MIDDLE + request.delta)

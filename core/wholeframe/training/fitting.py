@@ -17,7 +17,7 @@ from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.progress import Progress
 from wholeframe.training import processes
 from wholeframe.training.dataset import Dataset
-from wholeframe.training.feed import Feed
+from wholeframe.training.input_loader import InputLoader
 from wholeframe.training.networks import VALIDATION_SHARE, fit_aggregation, train_network
 from wholeframe.training.options import Optimiser
 from wholeframe.training.request import Request
@@ -77,5 +77,5 @@ def fit_network(request: Request, data: Dataset, trainer: Trainer, features: Pat
 
     trainer.progress.step("Building the network")
     network = Network(request.card, backend, trainer.device).start(trainer.progress)
-    train_network(network, data, request, trainer, Feed(network, data, features))
+    train_network(network, data, request, trainer, InputLoader(network, data, features))
     return network

@@ -74,7 +74,9 @@ def from_ava(root: Path, test_list: Path | None) -> list[Label]:
     for number, line in enumerate(read_text(root / "AVA.txt").splitlines(), 1):
         if not (cells := line.split()):
             continue
-        if len(cells) < 12 or not all(map(str.isdecimal, cells[:12])) or not any(votes := list(map(int, cells[2:12]))):
+        well_formed = len(cells) >= 12 and all(cell.isdecimal() for cell in cells[:12])
+        votes = [int(cell) for cell in cells[2:12]] if well_formed else []
+        if not any(votes):
             raise UsageError(f"{root / 'AVA.txt'}, line {number}, is not an index, an id and ten counts of votes.")
         mean = sum(score * count for score, count in enumerate(votes, 1)) / sum(votes)
         labels.append(Label(str(root / "images" / f"{cells[1]}.jpg"), mean, cells[1] in tested))

@@ -10,6 +10,7 @@ from wholeframe.signals import SCENES, Prediction
 
 Metrics = dict[str, Any]
 TITLES = {"accuracy": "Accuracy", "f_measure": "F-measure", "auc": "AUC", "rank_correlation": "Rank correlation"}
+ROC_POINTS = 100
 ROUGH_BELOW = 24  # held-back photos
 
 
@@ -39,11 +40,11 @@ def aesthetic_metrics(values: np.ndarray, high: np.ndarray, predictions: Sequenc
         metrics["rank_correlation"] = _number(spearmanr(values, predicted)[0])
     if metrics["auc"] is not None:
         curve = np.array(roc_curve(high, predicted)[:2])
-        metrics["roc"] = curve[:, np.unique(np.linspace(0, curve.shape[1] - 1, 100).astype(int))].round(4).tolist()
+        points = np.unique(np.linspace(0, curve.shape[1] - 1, ROC_POINTS).astype(int))
+        metrics["roc"] = curve[:, points].round(4).tolist()
     # The paper's Figure 8: each sub-network's accuracy, then the aggregate's, in each scene.
-    right = (np.array([[*prediction.subnets, prediction.aesthetic] for prediction in predictions]) >= 0.5) == high[
-        :, None
-    ]
+    probabilities = np.array([[*prediction.subnets, prediction.aesthetic] for prediction in predictions])
+    right = (probabilities >= 0.5) == high[:, None]
     scenes = np.array([np.argmax(prediction.scenes) for prediction in predictions])
     metrics["by_scene"] = {SCENES[code]: right[scenes == code].mean(0).round(4).tolist() for code in np.unique(scenes)}
     return metrics
@@ -86,6 +87,6 @@ def conclusion(new: Metrics, current: Metrics, current_name: str) -> str:
         return "Too few photos could be held back to tell whether the new model is better."
     title = "AUC" if measure == "auc" else TITLES[measure].lower()
     figures = f"{title} {new[measure]:.2f} against {current[measure]:.2f}"
-    prediction = "better" if is_better(new, current) else "no better"
+    outcome = "better" if is_better(new, current) else "no better"
     doubt = f" With only {new['photos']} held back, this is rough." if new["photos"] < ROUGH_BELOW else ""
-    return f"The new model is {prediction} than “{current_name}” on held-back photos: {figures}.{doubt}"
+    return f"The new model is {outcome} than “{current_name}” on held-back photos: {figures}.{doubt}"

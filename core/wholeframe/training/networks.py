@@ -10,7 +10,7 @@ from wholeframe.inference.framing import TRAINING_CROPS
 from wholeframe.inference.networks import Network
 from wholeframe.signals import Prediction
 from wholeframe.training.dataset import Dataset
-from wholeframe.training.feed import Feed
+from wholeframe.training.input_loader import InputLoader
 from wholeframe.training.options import Optimiser
 from wholeframe.training.request import Request
 from wholeframe.training.trainer import Trainer, shuffled_batches
@@ -33,14 +33,14 @@ def fit_aggregation(
     )
 
 
-def train_network(network: Network, data: Dataset, request: Request, trainer: Trainer, feed: Feed) -> None:
+def train_network(network: Network, data: Dataset, request: Request, trainer: Trainer, loader: InputLoader) -> None:
     rows, checked = data.split(data.training, VALIDATION_SHARE, request.seed)
     other_half = rows[:0]
     if network.preset.scene_aware:
         rows, other_half = data.split(rows, 0.5 if network.preset.from_paper else 0.25, request.seed)
     if request.frozen:
         reading = trainer.progress.over("Reading the photos", data.training.tolist())
-        summaries = torch.cat([feed.one(row, TRAINING_CROPS).summaries[:1] for row in reading]).float()
+        summaries = torch.cat([loader.one(row, TRAINING_CROPS).summaries[:1] for row in reading]).float()
         if network.preset.from_paper and network.mna.standardise:
             network.mna.standardise.fit(summaries.to(network.device))
     high = torch.tensor(data.high, dtype=torch.float32, device=network.device)
@@ -48,7 +48,7 @@ def train_network(network: Network, data: Dataset, request: Request, trainer: Tr
     shapes = None if request.frozen else np.round(np.log(data.aspects[rows]), 2)
 
     def loss(subnet: nn.Module, batch: np.ndarray) -> Tensor:
-        maps, summaries, counts = feed.batch(batch.tolist())
+        maps, summaries, counts = loader.batch(batch.tolist())
         return F.binary_cross_entropy_with_logits(subnet(maps, summaries), high[batch].repeat_interleave(counts))
 
     trainer.stages = len(network.mna.subnets) + network.preset.scene_aware
@@ -60,7 +60,7 @@ def train_network(network: Network, data: Dataset, request: Request, trainer: Tr
     if network.mna.aggregation and len(other_half):
         both = np.concatenate([other_half, checked])
         reading = trainer.progress.over("Scoring the other half", both.tolist())
-        logits = torch.stack([network.logits(feed.one(row, TRAINING_CROPS)) for row in reading])
+        logits = torch.stack([network.logits(loader.one(row, TRAINING_CROPS)) for row in reading])
         scenes = torch.tensor([data.shipped.predictions[row].scenes for row in both])
         if not request.frozen and request.optimiser != Optimiser.SGD:
             trainer.learning_rate = 3e-3  # this layer starts from nothing

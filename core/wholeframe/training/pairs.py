@@ -18,5 +18,6 @@ def most_telling_pair(
         unknown -= (shared @ np.linalg.inv(known @ known.T + 0.2 * np.eye(len(known))) * shared).sum(1)
     shown = np.bincount(np.array(asked, int).ravel(), minlength=len(merit))[pairs].sum(1)
     closeness = np.exp(-np.abs(merit[pairs[:, 0]] - merit[pairs[:, 1]]) / 30)
-    first, second = pairs[np.argmax(np.where(fresh, unknown * closeness / (1 + shown), -1))]
+    worth = np.where(fresh, unknown * closeness / (1 + shown), -1)
+    first, second = pairs[worth.argmax()]
     return int(first), int(second)

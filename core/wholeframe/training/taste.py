@@ -37,7 +37,8 @@ def _strength(rows: np.ndarray, targets: np.ndarray, progress: Progress) -> floa
         errors.append(np.mean(np.square(residuals / (1 - np.square(axes) @ kept))))
         point = {"stage": "Taste", "epoch": number, "loss": np.mean(residuals**2), "validation": errors[-1]}
         progress.report(Step("Learning your taste", number, len(STRENGTHS), point))
-    return float(STRENGTHS[np.flatnonzero(np.array(errors) <= 1.01 * min(errors))[0]])
+    nearly_best = np.array(errors) <= 1.01 * min(errors)
+    return float(STRENGTHS[nearly_best].max())
 
 
 def _ridge(rows: np.ndarray, targets: np.ndarray, strength: float) -> np.ndarray:
@@ -54,7 +55,8 @@ def _ridge(rows: np.ndarray, targets: np.ndarray, strength: float) -> np.ndarray
 def _normal_scores(values: np.ndarray) -> np.ndarray:
     """So that only the order of the labels matters, not their scale."""
     _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
-    scores = np.array([NormalDist().inv_cdf(share) for share in (counts.cumsum() - counts / 2) / len(values)])[level]
+    quantiles = (counts.cumsum() - counts / 2) / len(values)
+    scores = np.array([NormalDist().inv_cdf(quantile) for quantile in quantiles])[level]
     return (scores - scores.mean()) / scores.std()
 
 

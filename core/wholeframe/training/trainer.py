@@ -28,6 +28,11 @@ def shuffled_batches(rows: np.ndarray, size: int, random: np.random.Generator, s
     return [batches[index] for index in random.permutation(len(batches))]
 
 
+def _schedule(share: float) -> float:
+    """The learning rate's factor once `share` of a stage is done: a short warm-up, then a straight fall."""
+    return min(share / 0.05, 1.05 * (1 - share), 1)
+
+
 @dataclass
 class Trainer:
     """Fits modules one after another with the same settings. Each is a stage, with its own checkpoint."""
@@ -81,7 +86,7 @@ class Trainer:
                 self._report(name, epoch + step / steps)
                 if self.optimiser != Optimiser.SGD:
                     share = (epoch + (step + 0.5) / steps) / self.epochs
-                    optimiser.param_groups[0]["lr"] = self.learning_rate * min(share / 0.05, 1.05 * (1 - share), 1)
+                    optimiser.param_groups[0]["lr"] = self.learning_rate * _schedule(share)
                 value = loss(runner, batches[(step * world + rank) % len(batches)])
                 scaler.scale(value).backward()
                 scaler.step(optimiser)

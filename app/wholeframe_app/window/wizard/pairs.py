@@ -22,11 +22,9 @@ class PairsPage(Page):
         self.buttons = [button("← This one", lambda: self._choose(0)), button("This one →", lambda: self._choose(1))]
         self._pair: tuple[int, int] | None = None
         self._random = np.random.default_rng()
-        self.setLayout(
-            layout := column(
-                row(*self.stills), row(self.buttons[0], button("Neither ↓", self._ask), self.buttons[1]), self.status
-            )
-        )
+        answers = row(self.buttons[0], button("Neither ↓", self._ask), self.buttons[1])
+        layout = column(row(*self.stills), answers, self.status)
+        self.setLayout(layout)
         layout.setStretch(0, 1)
         for key, act in (
             (Qt.Key.Key_Left, self.buttons[0].click),

@@ -30,9 +30,9 @@ class TrainingPage(Page):
         self._key = label(
             "Solid: on the photos that it learns from. Dashed: on photos kept aside to check it.", "faint"
         )
-        self.setLayout(
-            layout := column(line := row(self.status, self.stop_button), self.bar, self.plot, self._key, STRETCH)
-        )
+        line = row(self.status, self.stop_button)
+        layout = column(line, self.bar, self.plot, self._key, STRETCH)
+        self.setLayout(layout)
         line.setStretch(0, 1)
         layout.setStretch(2, 100)
 

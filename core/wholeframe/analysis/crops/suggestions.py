@@ -52,9 +52,8 @@ class CropSuggestions(NamedTuple):
     def sentence(self) -> str:
         if not self.improving:
             return "No crop improves this photo."
-        return (
-            f"Crop {self.crops.index(self.improving[0]) + 1} improves the {'photo' if self.exhaustive else 'framing'}."
-        )
+        number = self.crops.index(self.improving[0]) + 1
+        return f"Crop {number} improves the {'photo' if self.exhaustive else 'framing'}."
 
 
 def _smoothed(boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -65,7 +64,7 @@ def _smoothed(boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return (down * scores) @ across.T / (down @ across.T)
 
 
-def _advice(
+def _best_and_worst(
     boxes: np.ndarray, scores: np.ndarray, whole: float, faces: Sequence[Face], spread: np.ndarray
 ) -> CropSuggestions:
     harm = windows.harm_to_faces(boxes, faces)
@@ -79,7 +78,7 @@ def suggest(score: BoxScorer, photo_aspect: float, shape: float | None, faces: S
     boxes = windows.candidates(photo_aspect, shape)
     probes = windows.everywhere(MAP_WINDOW, MAP_WINDOW, 0.05)
     scores, probed, whole = np.split(score(np.vstack([boxes, probes, [WHOLE]])), [len(boxes), -1])
-    return _advice(boxes, scores, float(whole[0]), faces, _smoothed(probes, probed))
+    return _best_and_worst(boxes, scores, float(whole[0]), faces, _smoothed(probes, probed))
 
 
 def search_exhaustively(
@@ -105,8 +104,8 @@ def search_exhaustively(
         progress.step("Scoring every window", start, len(boxes))
         found += aesthetics([cut(image, Box(*box)) for box in boxes[start : start + 4]])
     scores = 100 * np.array(found)
-    advice = _advice(boxes[:-1], scores[:-1], scores[-1], faces, _smoothed(layers[0], scores[: len(layers[0])]))
+    ranked = _best_and_worst(boxes[:-1], scores[:-1], scores[-1], faces, _smoothed(layers[0], scores[: len(layers[0])]))
     whole, worst, *crops = (
-        crop._replace(aesthetic=crop.score / 100) for crop in (advice.whole, advice.worst, *advice.crops)
+        crop._replace(aesthetic=crop.score / 100) for crop in (ranked.whole, ranked.worst, *ranked.crops)
     )
-    return advice._replace(whole=whole, worst=worst, crops=crops, exhaustive=True)
+    return ranked._replace(whole=whole, worst=worst, crops=crops, exhaustive=True)

@@ -30,7 +30,9 @@ def parse_shape(text: str, photo_aspect: float) -> float | None:
 def overlap(boxes: np.ndarray, other: Sequence[float] | np.ndarray) -> np.ndarray:
     """Intersection over union."""
     other = np.asarray(other)
-    common = (np.minimum(boxes[..., 2:], other[..., 2:]) - np.maximum(boxes[..., :2], other[..., :2])).clip(0).prod(-1)
+    low = np.maximum(boxes[..., :2], other[..., :2])
+    high = np.minimum(boxes[..., 2:], other[..., 2:])
+    common = (high - low).clip(0).prod(-1)
     areas = sum((box[..., 2:] - box[..., :2]).prod(-1) for box in (boxes, other))
     return common / (areas - common)
 
@@ -92,10 +94,9 @@ def dragged(box: Box, edges: tuple[int, int], moved: tuple[float, float], keep_s
         fixed = low + share * size
         room = np.where(held == 0, 2 * np.minimum(fixed, 1 - fixed), np.where(held > 0, 1 - fixed, fixed))
         wanted = np.maximum(size + held * by, SMALLEST_DRAG)
-        size = (
-            size * min((wanted / size)[held != 0].max(), (room / size).min())
-            if keep_shape
-            else np.minimum(wanted, room)
-        )
+        if keep_shape:
+            size = size * min((wanted / size)[held != 0].max(), (room / size).min())
+        else:
+            size = np.minimum(wanted, room)
         low = fixed - share * size
     return Box(*np.concatenate([low, low + size]).clip(0, 1).tolist())

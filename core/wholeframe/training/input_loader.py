@@ -18,7 +18,7 @@ from wholeframe.training.dataset import Dataset
 from wholeframe.workers import core_count
 
 
-class Feed:
+class InputLoader:
     """A photo's inputs. A frozen trunk's are computed once and kept on disk, so memory stays flat."""
 
     def __init__(self, network: Network, data: Dataset, folder: Path) -> None:
