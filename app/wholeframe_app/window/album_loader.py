@@ -16,7 +16,7 @@ from wholeframe.jobs.albums import rescan
 from wholeframe.jobs.scoring import Scoring
 from wholeframe.library.table import PhotoTable
 from wholeframe.wording import by_name, counted, first_few
-from wholeframe_app.window.tasks import Latest, Task
+from wholeframe_app.window.tasks import Task, TaskSlot
 from wholeframe_app.window.workspace import Workspace
 
 
@@ -49,7 +49,7 @@ class AlbumLoader(QObject):
         self._space, self._library = space, space.library
         self.album: Album | None = None
         self.scoring, self._marks_seen = False, 0
-        self.job, self._side_job = Latest(self), Latest(self)
+        self.job, self._side_job = TaskSlot(self), TaskSlot(self)
         self._watcher = QFileSystemWatcher([str(paths.downloads())], self)
         self._models_changed = QTimer(self)
         self._models_changed.setSingleShot(True)

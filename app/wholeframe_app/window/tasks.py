@@ -67,7 +67,7 @@ class Task(QObject):
         self.setParent(None)
 
 
-class Latest:
+class TaskSlot:
     """One task at a time: starting another cancels the last."""
 
     def __init__(self, owner: QObject) -> None:

@@ -14,7 +14,7 @@ from wholeframe.workers import Urgency, WorkerPool
 from wholeframe_app.window import theme
 from wholeframe_app.window.parts.chips import paint_chips
 from wholeframe_app.window.parts.painting import fitted_rect, smooth_painter, to_qimage
-from wholeframe_app.window.tasks import Latest, Task
+from wholeframe_app.window.tasks import Task, TaskSlot
 
 _FACES_OF = attrgetter("id", "stamp", "state", "faces_json")
 
@@ -29,7 +29,7 @@ class FaceStrip(QWidget):
         self._photo: Photo | None = None
         self.faces: list[Face] = []
         self.images: list[QImage] = []
-        self._close_ups = Latest(self)
+        self._close_ups = TaskSlot(self)
         self._settle = QTimer(self, singleShot=True, interval=120)  # not for each photo that a held key passes
         self._settle.timeout.connect(self._fetch)
         self.setAccessibleName("Faces")

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QWidget
 from wholeframe.catalog.records import Photo
 from wholeframe.progress import TimeLeft
 from wholeframe_app.window.parts.controls import label
-from wholeframe_app.window.tasks import Latest, Task
+from wholeframe_app.window.tasks import Task, TaskSlot
 from wholeframe_app.window.workspace import Workspace
 
 
 class AnalysisView(QWidget):
     def __init__(self, space: Workspace, name: str) -> None:
         super().__init__()
-        self.space, self.job = space, Latest(self)
+        self.space, self.job = space, TaskSlot(self)
         self.sentence = label(style="strong", wrap=True)
         self._subject: object = None
         self.setAccessibleName(name)

@@ -14,7 +14,7 @@ from wholeframe.geometry import Box
 from wholeframe.jobs.composition import CropAnalysis
 from wholeframe_app.window.parts.controls import STRETCH, button, column, holding, label, named, row
 from wholeframe_app.window.parts.still import Still
-from wholeframe_app.window.tasks import Latest, Task
+from wholeframe_app.window.tasks import Task, TaskSlot
 from wholeframe_app.window.views.analysis_view import AnalysisView
 from wholeframe_app.window.views.canvas import Look, fitted_request
 from wholeframe_app.window.views.crop_canvas import CropCanvas
@@ -34,7 +34,7 @@ class CropView(AnalysisView):
     def __init__(self, space: Workspace) -> None:
         super().__init__(space, "Crop suggestions")
         self.canvas = CropCanvas()
-        self._judging = Latest(self)
+        self._judging = TaskSlot(self)
         self.shape_text = "free"
         self.analysis: CropAnalysis | None = None
         self._searching: Task | None = None

@@ -13,7 +13,7 @@ from wholeframe.jobs.labelling import LabelledPhotos
 from wholeframe.progress import Step, TimeLeft
 from wholeframe.training.request import Request
 from wholeframe_app.window.parts.controls import column, label, named
-from wholeframe_app.window.tasks import Latest, Task
+from wholeframe_app.window.tasks import Task, TaskSlot
 from wholeframe_app.window.workspace import Workspace
 
 Key = TypeVar("Key")
@@ -46,7 +46,7 @@ class Page(QWizardPage):
         super().__init__()
         self.draft = draft
         self.library = draft.space.library
-        self.job = Latest(self)
+        self.job = TaskSlot(self)
         self._ready = True
         self.status = label(wrap=True)
         self.bar = named(QProgressBar(textVisible=False), "Progress")
