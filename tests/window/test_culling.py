@@ -67,7 +67,7 @@ def test_stacks_open_split_and_merge(user, bursts):
         user.window.grid._chapters
     ) == 3
     user.press("S", "Right", "Right")
-    assert user.window.panel.findings.text().endswith("Softer than 00.jpg")
+    assert user.window.details.findings.text().endswith("Softer than 00.jpg")
     user.press("Ctrl+Shift+G")
     assert user.space.table["burst"].max() == 3
     user.press("Ctrl+A", "Ctrl+G")
@@ -111,7 +111,7 @@ def test_100_percent_is_the_files_own_pixels_and_holds_its_place(user, tmp_path)
 
         user.wait(on_screen_is_exact)
         user.press("Right")
-    user.wait(lambda: user.window.panel.histogram.counts is not None)
+    user.wait(lambda: user.window.details.histogram.counts is not None)
 
 
 @pytest.mark.parametrize(("key", "colour"), [("J", (255, 30, 30)), ("F", (60, 255, 60))])
@@ -154,7 +154,7 @@ def test_a_cameras_clock_is_shifted(user, tmp_path):
     user.click("OK")
     assert [photo.name for photo in user.shown] == ["b.jpg", "a.jpg"]
     assert user.window.library.albums.all()[0].clock_shifts["Test Two"] == -3600
-    assert "Clock shifted by -1:00:00" in user.window.panel.exif.text()
+    assert "Clock shifted by -1:00:00" in user.window.details.exif.text()
 
 
 @pytest.mark.parametrize("keys", [("PgDown",) * 3, ("End",)])

@@ -15,7 +15,7 @@ def test_from_drop_to_export(user, shoot, tmp_path, real):
     user.drop(*folders)
     photos, scores = user.space.table.photos, [photo.score for photo in user.shown]
     assert len(photos) == (81 if real else 20) and scores == sorted(scores, reverse=True)
-    assert user.window.panel.score.text() == f"Score {scores[0]:.0f}" and "CPU" in user.window.status.device.text()
+    assert user.window.details.score.text() == f"Score {scores[0]:.0f}" and "CPU" in user.window.status.device.text()
     user.wait(lambda: (loaded := user.space.images.thumbnail(user.shown[0])) and loaded.image)
     user.export_to(tmp_path / "out")
     top = sorted(photos, key=lambda photo: -photo.score)[: len(photos) // 10]

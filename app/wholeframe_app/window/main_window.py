@@ -19,7 +19,7 @@ from wholeframe_app.window.job_news import JobNews
 from wholeframe_app.window.menus import build_actions, refresh_actions
 from wholeframe_app.window.panels.albums import AlbumList
 from wholeframe_app.window.panels.banners import Banners
-from wholeframe_app.window.panels.details import Panel
+from wholeframe_app.window.panels.details import DetailsPanel
 from wholeframe_app.window.panels.status import StatusBar
 from wholeframe_app.window.panels.toolbar import Toolbar
 from wholeframe_app.window.parts.controls import column, holding, label, row
@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         self.filmstrip = Filmstrip(space)
         self.crop_view = CropView(space)
         self.composition_view = CompositionView(space)
-        self.albums, self.panel = AlbumList(library.albums), Panel(space)
+        self.albums, self.details = AlbumList(library.albums), DetailsPanel(space)
         self.banners, self.status = Banners(), StatusBar(space)
         self.menus, self.actions_by_title = build_actions(self)
         actions = self.actions_by_title
@@ -80,7 +80,7 @@ class MainWindow(QMainWindow):
             self.pages.addWidget(page)
         self._sidebar = holding(column(label("ALBUMS", "heading"), self.albums, margin=8), "side")
         self._sidebar.setFixedWidth(160)
-        middle = row(self._sidebar, self.pages, self.panel)
+        middle = row(self._sidebar, self.pages, self.details)
         self._whole = whole = column(middle, self.filmstrip, self.banners)  # banners below, so that they move no photo
         whole.setStretch(0, 1)
         for layout in (middle, whole):
@@ -92,9 +92,9 @@ class MainWindow(QMainWindow):
         self.albums.itemDelegate().closeEditor.connect(self.focus_photos, Qt.ConnectionType.QueuedConnection)
         self.space.arranged.connect(self.refresh)
         self.space.sorted.connect(lambda: self.banners.drop("order"))
-        self.viewer.histogram_changed.connect(self.panel.histogram.show_counts)
+        self.viewer.histogram_changed.connect(self.details.histogram.show_counts)
         self.viewer.looked.connect(self.refresh)
-        self.panel.faces.chosen.connect(self._zoom_to_face)
+        self.details.faces.chosen.connect(self._zoom_to_face)
         self.toolbar.size_slider.valueChanged.connect(self.grid.set_tile_width)
         self.toolbar.search.textEdited.connect(lambda: searching.warm_up(self), Qt.ConnectionType.SingleShotConnection)
         self.toolbar.search.returnPressed.connect(lambda: searching.search(self))
@@ -109,8 +109,8 @@ class MainWindow(QMainWindow):
         self.pages.setCurrentWidget(page)
         self.welcome.invite(self.loader.album is not None, self.loader.job.running)
         self._sidebar.setVisible(self.panels_shown and page in (self.grid, self.welcome) and self.albums.count() > 0)
-        self.panel.setVisible(self.panels_shown and page in (self.grid, self.viewer))
-        self.panel.histogram.setVisible(page is self.viewer)
+        self.details.setVisible(self.panels_shown and page in (self.grid, self.viewer))
+        self.details.histogram.setVisible(page is self.viewer)
         self.filmstrip.setVisible(page not in (self.grid, self.welcome))
         self.toolbar.setVisible(page is not self.welcome)
         refresh_actions(self)

@@ -12,7 +12,7 @@ from wholeframe_app.window.parts.controls import STRETCH, column, holding, label
 from wholeframe_app.window.workspace import Workspace
 
 
-class Panel(QScrollArea):
+class DetailsPanel(QScrollArea):
     def __init__(self, space: Workspace) -> None:
         super().__init__()
         self._space = space
