@@ -20,6 +20,7 @@ from wholeframe.library.library import Library
 from wholeframe.progress import Progress
 from wholeframe_app.window.main_window import MainWindow
 from wholeframe_app.window.start import prepare
+from wholeframe_app.window.state import Mode
 
 # The real program, told to leave when the grid first paints photos.
 UNTIL_USABLE = """
@@ -78,7 +79,7 @@ def while_scoring(scratch):
     with tempfile.TemporaryDirectory(dir=scratch) as home:
         window = opened(home)
         space, grid, canvas = window.space, window.grid, window.viewer.canvases[0]
-        window.import_paths([inputs.linked(scratch / "3000", inputs.CAMERA_JPEGS, 3000)])
+        window.albums.import_paths([inputs.linked(scratch / "3000", inputs.CAMERA_JPEGS, 3000)])
 
         def first_screen():
             photos = space.photos(space.shown[grid.visible()].tolist())
@@ -92,20 +93,20 @@ def while_scoring(scratch):
             "Lateness of a 10 ms timer, scoring and scrolling",
             f"99th percentile {1000 * np.quantile(late, 0.99):.0f} ms",
         )
-        window.enter("loupe")
+        window.navigation.enter(Mode.LOUPE)
         steps, marks = [], []
         for number in range(25):
             wait(seconds=0.5)
             start = time.perf_counter()
-            window.step(1)
+            window.navigation.step(1)
             wait(lambda: space.images.picture(space.photo, canvas.requests(space.photo)[0]))
             canvas.repaint()
             steps.append(time.perf_counter() - start)
-            action = window.actions_by_title[f"{2 + number % 3} stars"]
+            action = window.commands[f"mark.stars.{2 + number % 3}"]
             marks.append(timed(lambda action=action: (action.trigger(), canvas.repaint())))
         show("Next photo in the loupe, two a second, while scoring", milliseconds(steps))
         show("A mark committed and shown, while scoring", milliseconds(marks))
-        window.actions_by_title["100%"].trigger()
+        window.commands["view.zoom"].trigger()
         show("First 100% view, while scoring", f"{wait(lambda: canvas._detail):.2f} s")
         window.close()
 
@@ -113,13 +114,13 @@ def while_scoring(scratch):
 def crops(scratch):
     with tempfile.TemporaryDirectory(dir=scratch) as home:
         window = opened(home)
-        window.import_paths(inputs.CAMERA_JPEGS)
+        window.albums.import_paths(inputs.CAMERA_JPEGS)
         wait(lambda: not window.loader.job.running)
         view, quick = window.crop_view, []
-        window.enter("crop")
+        window.navigation.enter(Mode.CROP)
         for _ in range(8):
             wait(lambda: view.analysis and not view.job.running)
-            quick.append(timed(lambda: (window.step(1), wait(lambda: view.canvas.advice))))
+            quick.append(timed(lambda: (window.navigation.step(1), wait(lambda: view.canvas.advice))))
         wait(lambda: not view.job.running)
         show("Crop suggestions and map, from opening a photo", milliseconds(quick))
         box = view.canvas.box

@@ -53,7 +53,7 @@ def test_the_exhaustive_search_shows_progress_and_can_be_stopped(user, tmp_path)
 
 def test_a_selections_suggestions_are_no_marks_until_accepted(user, shoot):
     user.drop(shoot)
-    user.window.crop_view.shape_text = "16:9"
+    user.window.state.crop_shape = "16:9"
     user.press("Ctrl+A", "Shift+R")
     user.wait(lambda: "crops" in user.window.banners.shown)
     assert all(photo.suggested_crop and not photo.crop for photo in user.shown)

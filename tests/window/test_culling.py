@@ -25,7 +25,7 @@ def test_a_real_shoot_is_culled_by_keyboard_alone(user, tmp_path):
     user.dialog()
     user.type("8")
     user.press("Return")
-    user.wait(lambda: user.window.suggesting)
+    user.wait(lambda: user.window.state.suggesting)
     user.focus()
     suggested = {photo.name for photo in user.shown}
     assert len(suggested) == 8 and first.name in suggested and second.name not in suggested
@@ -49,7 +49,7 @@ def test_bulk_marks_are_committed_at_once_and_undone_as_one(user, shoot):
 
 def test_a_filter_shows_counts_and_rejecting_under_it_skips_no_photo(user, shoot):
     user.drop(shoot)
-    user.window.actions_by_title["Advance after each mark"].trigger()
+    user.window.commands["mark.auto_advance"].trigger()
     names, menu = [photo.name for photo in user.shown], user.window.toolbar.filter_menu
     menu.aboutToShow.emit()
     flags = next(action for action in menu.actions() if action.text() == "Flag").menu()
@@ -79,14 +79,14 @@ def test_stacks_open_split_and_merge(user, bursts):
 def test_a_reject_in_compare_hits_one_photo_moves_on_and_is_undone(user, bursts):
     user.drop(bursts)
     user.press("C")
-    best, challenger = user.window.viewer.ids
+    best, challenger = user.window.viewer.panes.ids
     user.press("X")
     assert [photo.id for photo in user.space.table.photos if photo.flag] == [challenger]
-    assert user.window.viewer.ids[0] == best and user.window.viewer.ids[1] not in (best, challenger)
+    assert user.window.viewer.panes.ids[0] == best and user.window.viewer.panes.ids[1] not in (best, challenger)
     user.press("Ctrl+Z")
-    assert user.window.viewer.ids == [best, challenger] and not user.space.table["flag"].any()
+    assert user.window.viewer.panes.ids == [best, challenger] and not user.space.table["flag"].any()
     user.press("N", "X")
-    assert len(user.window.viewer.ids) == 3
+    assert len(user.window.viewer.panes.ids) == 3
 
 
 def test_100_percent_is_the_files_own_pixels_and_holds_its_place(user, tmp_path):
@@ -146,7 +146,7 @@ def test_a_cameras_clock_is_shifted(user, tmp_path):
     save(tmp_path / "b.jpg", sample(2), seconds=3650, camera="Two")
     user.drop(tmp_path)
     user.space.sort(sort="taken")
-    user.window.actions_by_title["Shift a camera's clock…"].trigger()
+    user.window.commands["album.shift_clock"].trigger()
     dialog = user.dialog()
     dialog.fields["Test Two"].setText("1 hour")
     assert not dialog.ok.isEnabled()
@@ -183,7 +183,7 @@ def test_no_picks_are_suggested_where_mine_already_fill_the_count(user, shoot):
     user.press("P", "B")
     user.dialog()
     user.press("Return")
-    assert "already have 1 pick," in user.dialog().text() and not user.window.suggesting
+    assert "already have 1 pick," in user.dialog().text() and not user.window.state.suggesting
     user.press("Return")
 
 
@@ -191,7 +191,7 @@ def test_a_filter_on_a_camera_is_dropped_in_an_album_without_it(user, tmp_path):
     user.drop(save(tmp_path / "a.jpg"))
     user.drop(save(tmp_path / "b.jpg", camera="Two"))
     user.space.sort(chosen={"Camera": "Test Two", "Flag": "Unflagged"})
-    user.window.albums.setCurrentRow(0)
+    user.window.album_list.setCurrentRow(0)
     user.settle()
     assert user.window.status.counts.text() == "Only: Unflagged  ·  1 photo"
 
@@ -230,7 +230,7 @@ def test_a_clock_shifted_during_scoring_stays_shifted(user, tmp_path):
     user.drop(make_shoot(tmp_path, 24), settle=False)
     user.wait(lambda: len(user.shown) == 24)
     user.click("Pause")
-    user.window.actions_by_title["Shift a camera's clock…"].trigger()
+    user.window.commands["album.shift_clock"].trigger()
     user.dialog().fields["Test One"].setText("2")
     user.click("OK")
     user.click("Resume")

@@ -24,10 +24,10 @@ def test_a_crash_is_owned_up_to_once_at_the_next_start(user):
         "import os; from wholeframe_app.window.crashes import recording_crashes\nwith recording_crashes(): os.abort()"
     )
     assert subprocess.run([sys.executable, "-c", crash], cwd=log_folder()).returncode
-    report_last_crash(user.window)
+    report_last_crash(user.window.banners)
     assert "closed unexpectedly" in user.window.banners.shown["crash"].findChild(QLabel).text()
     user.click("OK")
-    report_last_crash(user.window)
+    report_last_crash(user.window.banners)
     assert not user.window.banners.shown
 
 

@@ -51,10 +51,12 @@ def test_everything_is_as_it_was_left(user, shoot):
     user.window.close()
     user.open()
     user.settle()
-    assert (user.space.photo.name, user.space.photo.stars, user.window.mode) == ("photo2.jpg", 4, "loupe")
-    assert user.window.albums.item(0).text() == "<b>Wedding</b>" and user.space.view.chosen == {"Flag": "Not rejected"}
+    assert (user.space.photo.name, user.space.photo.stars, user.window.state.mode) == ("photo2.jpg", 4, "loupe")
+    assert user.window.album_list.item(0).text() == "<b>Wedding</b>" and user.space.view.chosen == {
+        "Flag": "Not rejected"
+    }
     before = hashes(shoot)
-    user.window.actions_by_title["Remove the album…"].trigger()
+    user.window.commands["album.remove"].trigger()
     user.click("Remove")
     assert user.window.welcome.isVisible() and hashes(shoot) == before
     user.drop(shoot)

@@ -32,7 +32,7 @@ def test_my_stars_teach_it_my_taste_and_the_grid_is_ranked_again(user, tmp_path)
     assert user.window.library.card.name == "My taste" and {photo.id: photo.stars for photo in user.shown} == stars
     assert sum(photo.stars == 5 for photo in user.shown[:18]) >= 14
 
-    user.window.actions_by_title["Manage models…"].trigger()
+    user.window.commands["models.manage"].trigger()
     user.window.findChild(ModelsDialog).list.setCurrentRow(0)
     user.click("Rank with this")
     user.settle()

@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from types import TracebackType
 
 import psutil
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from wholeframe.errors import WholeframeError
 from wholeframe_app.logs import log_folder
 from wholeframe_app.window.dialogs.message import message
-from wholeframe_app.window.main_window import MainWindow
+from wholeframe_app.window.panels.banners import Banners
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ def _reassurance() -> str:
     return f"Your marks are saved. The details are in {log_folder()}."
 
 
-def report_errors_to(window: MainWindow) -> None:
+def report_errors_to(window: QWidget) -> None:
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, KeyboardInterrupt):
             window.close()
@@ -42,12 +42,12 @@ def report_errors_to(window: MainWindow) -> None:
     sys.excepthook = report
 
 
-def report_last_crash(window: MainWindow) -> None:
+def report_last_crash(banners: Banners) -> None:
     for record in log_folder().glob("*.crash"):
         if record.stem.isdecimal() and not psutil.pid_exists(int(record.stem)):
             if stacks := record.read_text(errors="replace"):  # empty after a power cut or a kill
                 log.error("An earlier run crashed:\n%s", stacks)
-                window.banners.tell("crash", f"Wholeframe closed unexpectedly last time. {_reassurance()}")
+                banners.tell("crash", f"Wholeframe closed unexpectedly last time. {_reassurance()}")
             record.unlink(missing_ok=True)
 
 

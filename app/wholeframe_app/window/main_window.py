@@ -1,28 +1,32 @@
-"""Puts the views together, and switches between them."""
+"""Makes the parts of the window, and connects them."""
 
-from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSettings, Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow
 
-from wholeframe.catalog.records import Album
-from wholeframe.inference.cards import ModelCard
-from wholeframe.jobs.albums import create_album
 from wholeframe.library.library import Library
-from wholeframe.signals import Face
-from wholeframe_app.window import memory
+from wholeframe_app.window.actions import CommandActions
 from wholeframe_app.window.album_loader import AlbumLoader
-from wholeframe_app.window.commands import albums, searching, views
-from wholeframe_app.window.job_news import JobNews
-from wholeframe_app.window.menus import build_actions, refresh_actions
-from wholeframe_app.window.panels.albums import AlbumList
+from wholeframe_app.window.commands import searching
+from wholeframe_app.window.commands.builtin import all_commands
+from wholeframe_app.window.commands.context import Context
+from wholeframe_app.window.commands.sections import Menu
+from wholeframe_app.window.controllers.albums import AlbumSwitcher
+from wholeframe_app.window.controllers.jobs import JobRunner
+from wholeframe_app.window.controllers.loading import LoadingReporter
+from wholeframe_app.window.controllers.navigation import Navigation
+from wholeframe_app.window.controllers.session import SavedSession
+from wholeframe_app.window.menus import build_menus
+from wholeframe_app.window.panels.albums import AlbumList, AlbumSidebar
 from wholeframe_app.window.panels.banners import Banners
 from wholeframe_app.window.panels.details import DetailsPanel
 from wholeframe_app.window.panels.status import StatusBar
 from wholeframe_app.window.panels.toolbar import Toolbar
-from wholeframe_app.window.parts.controls import column, holding, label, row
+from wholeframe_app.window.preferences import Preferences
+from wholeframe_app.window.stage import Page, Stage
+from wholeframe_app.window.state import Mode, WindowState
 from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.views.composition_view import CompositionView
 from wholeframe_app.window.views.crop_view import CropView
@@ -32,159 +36,102 @@ from wholeframe_app.window.views.viewer import Viewer
 from wholeframe_app.window.views.welcome import Welcome
 from wholeframe_app.window.workspace import Workspace
 
+WARM_UP_DELAY_MS = 700  # so that an album is shown first
+
 
 class MainWindow(QMainWindow):
-    library: Library
-    space: Workspace
-    loader: AlbumLoader
-    viewer: Viewer
-    panels_shown: bool
+    """The application's one window. It knows every part, and no part knows it."""
 
     def __init__(self, library: Library) -> None:
         super().__init__()
-        self.library = library
-        self.mode = "grid"
-        self.panels_shown = True
-        self.suggesting = False
-        self.memory = QSettings(str(library.home / "window.ini"), QSettings.Format.IniFormat)
-        self.space = space = Workspace(self, library)
-        self.loader = AlbumLoader(space)
-        self.jobs = JobNews(self)
-        self.grid = Grid(space)
-        self.viewer = Viewer(space)
-        self.filmstrip = Filmstrip(space)
-        self.crop_view = CropView(space)
-        self.composition_view = CompositionView(space)
-        self.albums, self.details = AlbumList(library.albums), DetailsPanel(space)
-        self.banners, self.status = Banners(), StatusBar(space)
-        self.menus, self.actions_by_title = build_actions(self)
-        actions = self.actions_by_title
-        self.toolbar = Toolbar(
-            space, [actions[mode.title()] for mode in views.MODES], [actions["Suggest picks…"], actions["Export…"]]
-        )
-        self._assemble()
-        self._connect()
-        self.open_album(self.albums.refill(memory.restore(self)))
-        QTimer.singleShot(700 if self.loader.album else 0, self, self.loader.warm_up)  # an album is shown first
-
-    def _assemble(self) -> None:
         self.setWindowTitle("Wholeframe")
         self.setAcceptDrops(True)
+        self.library = library
+        self.state = WindowState()
+        self.space = Workspace(self, library)
+        self.loader = AlbumLoader(self.space)
+        self.preferences = Preferences(self, library)
+        self.banners = Banners()
+        self.status = StatusBar(self.space, self.preferences)
+        self.album_list = AlbumList(library.albums)
+
+        self.navigation = Navigation(self.space, self.state, self.banners)
+        self.albums = AlbumSwitcher(self.space, self.loader, self.state, self.album_list, self.banners)
+        self.jobs = JobRunner(self, self.status, self.banners)
+        self._session = SavedSession(self.space, self.state, self.navigation, self.albums)
+        self._context = Context(
+            parent=self,
+            space=self.space,
+            state=self.state,
+            navigation=self.navigation,
+            albums=self.albums,
+            preferences=self.preferences,
+            jobs=self.jobs,
+            banners=self.banners,
+            status=self.status,
+        )
+        self.commands = CommandActions(all_commands(), self._context)
+
+        self._add_stage()
+        self._add_bars()
+        self._connect_parts()
+        self._session.restore(self)
+        QTimer.singleShot(WARM_UP_DELAY_MS if self.loader.album else 0, self, self.loader.warm_up)
+
+    def _add_stage(self) -> None:
+        space, state = self.space, self.state
+        self.welcome = Welcome(space, self.loader, self.commands["file.import_folder"].trigger)
+        self.grid = Grid(space, state)
+        self.viewer = Viewer(space, state, self.navigation.panes, self.navigation.display)
+        self.filmstrip = Filmstrip(space)
+        self.crop_view = CropView(space, state)
+        self.composition_view = CompositionView(space)
+        self.details = DetailsPanel(space)
+        sidebar = AlbumSidebar(self.album_list)
+
+        viewer_page = Page(self.viewer, side_panels=[self.details, self.details.histogram], strips=[self.filmstrip])
+        pages = {
+            Mode.GRID: Page(self.grid, side_panels=[sidebar, self.details]),
+            Mode.LOUPE: viewer_page,
+            Mode.COMPARE: viewer_page,
+            Mode.SURVEY: viewer_page,
+            Mode.CROP: Page(self.crop_view, strips=[self.filmstrip]),
+            Mode.COMPOSITION: Page(self.composition_view, strips=[self.filmstrip]),
+        }
+        self.stage = Stage(space, state, pages, empty=Page(self.welcome, side_panels=[sidebar]))
+        # Banners go below, so that they move no photo.
+        self.stage.surround(left=[sidebar], right=[self.details], below=[self.filmstrip, self.banners])
+        self.setCentralWidget(self.stage)
+
+    def _add_bars(self) -> None:
+        commands = self.commands
+        modes = [commands[f"view.mode.{mode}"] for mode in Mode]
+        self.toolbar = Toolbar(self.space, self.state, modes, [commands["picks.suggest"], commands["file.export"]])
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
-        self.menuBar().insertMenu(self.menus["Cull"].menuAction(), self.toolbar.filter_menu)
-        self.albums.addActions([self.actions_by_title[title] for title in ("Rename the album", "Remove the album…")])
-        self.welcome = Welcome(lambda: albums.import_folder(self))
-        self.pages = QStackedWidget()
-        for page in (self.welcome, self.grid, self.viewer, self.crop_view, self.composition_view):
-            self.pages.addWidget(page)
-        self._sidebar = holding(column(label("ALBUMS", "heading"), self.albums, margin=8), "side")
-        self._sidebar.setFixedWidth(160)
-        middle = row(self._sidebar, self.pages, self.details)
-        self._whole = whole = column(middle, self.filmstrip, self.banners)  # banners below, so that they move no photo
-        whole.setStretch(0, 1)
-        for layout in (middle, whole):
-            layout.setSpacing(0)
-        self.setCentralWidget(holding(whole))
+        self.menus = build_menus(self.menuBar(), commands)
+        self.menuBar().insertMenu(self.menus[Menu.CULL].menuAction(), self.toolbar.filter_menu)
+        self.album_list.addActions([commands["album.rename"], commands["album.remove"]])
 
-    def _connect(self) -> None:
-        self.albums.chosen.connect(self.open_album)
-        self.albums.itemDelegate().closeEditor.connect(self.focus_photos, Qt.ConnectionType.QueuedConnection)
-        self.space.arranged.connect(self.refresh)
-        self.space.sorted.connect(lambda: self.banners.drop("order"))
+    def _connect_parts(self) -> None:
+        LoadingReporter(self.space, self.loader, self.jobs, self.banners, lambda: self.grid.in_use)
+        self.preferences.model_changed.connect(self.albums.rank_again)
+        self.navigation.entered.connect(self.stage.focus_view)
+        self.navigation.search_wanted.connect(self.toolbar.focus_search)
+        self.album_list.itemDelegate().closeEditor.connect(self.stage.focus_view, Qt.ConnectionType.QueuedConnection)
         self.viewer.histogram_changed.connect(self.details.histogram.show_counts)
-        self.viewer.looked.connect(self.refresh)
-        self.details.faces.chosen.connect(self._zoom_to_face)
-        self.toolbar.size_slider.valueChanged.connect(self.grid.set_tile_width)
-        self.toolbar.search.textEdited.connect(lambda: searching.warm_up(self), Qt.ConnectionType.SingleShotConnection)
-        self.toolbar.search.returnPressed.connect(lambda: searching.search(self))
+        self.details.faces.chosen.connect(self.navigation.zoom_to_face)
+        search = self.toolbar.search
+        search.textEdited.connect(lambda: searching.warm_up(self._context), Qt.ConnectionType.SingleShotConnection)
+        search.returnPressed.connect(lambda: searching.search(self._context))
         for tiles in (self.grid, self.filmstrip):
-            tiles.activated.connect(lambda: self.enter("loupe"))
-            tiles.menu_wanted.connect(lambda point: self.menus["Photo"].popup(point))
-
-    def refresh(self) -> None:
-        pages: dict[str, QWidget] = {"grid": self.grid, "crop": self.crop_view, "composition": self.composition_view}
-        page = pages.get(self.mode, self.viewer) if len(self.space.table) else self.welcome
-        switched = page is not self.pages.currentWidget()
-        self.pages.setCurrentWidget(page)
-        self.welcome.invite(self.loader.album is not None, self.loader.job.running)
-        self._sidebar.setVisible(self.panels_shown and page in (self.grid, self.welcome) and self.albums.count() > 0)
-        self.details.setVisible(self.panels_shown and page in (self.grid, self.viewer))
-        self.details.histogram.setVisible(page is self.viewer)
-        self.filmstrip.setVisible(page not in (self.grid, self.welcome))
-        self.toolbar.setVisible(page is not self.welcome)
-        refresh_actions(self)
-        if switched:
-            self._whole.activate()  # the panels must have taken their room before anything scrolls
-            self.grid.show_current()
-            self.filmstrip.show_current()
-            page.setFocus()
-
-    def focus_photos(self) -> None:
-        if page := self.pages.currentWidget():
-            page.setFocus()
-
-    def enter(self, mode: str) -> None:
-        self.mode = mode
-        if mode != "grid":
-            self.space.touch()
-        self.refresh()
-        if self.pages.currentWidget() is self.viewer:
-            self.viewer.enter(mode)
-        self.focus_photos()
-
-    def show_viewer(self) -> None:
-        if self.viewer.isVisible():
-            self.viewer.redraw()
-        else:
-            self.enter("loupe")
-
-    def _zoom_to_face(self, face: Face) -> None:
-        look = self.viewer.look
-        look.zoomed, look.centre = True, face.box.centre
-        self.show_viewer()
-
-    def step(self, by: int) -> None:
-        (self.viewer if self.viewer.isVisible() else self.space).step(by)
-
-    def show_only(
-        self, ids: list[int] | None, text: str = "", suggested: bool = False, **choices: Callable[[], object]
-    ) -> None:
-        """Show these photos in this order, under a banner; or, for None, all of them again."""
-        self.suggesting = suggested
-        if suggested:
-            self.space.view.chosen = {}
-        self.space.show_only(ids)
-        if ids is None:
-            self.banners.drop("only")
-            self.toolbar.search.clear()
-        else:
-            self.banners.tell("only", text, **choices, Show_all_photos=lambda: self.show_only(None))
-            self.enter("grid")
-
-    def import_paths(self, paths: list[Path]) -> None:
-        if paths:
-            self.space.view.chosen = {}
-            self.open_album(self.albums.refill(create_album(self.library, paths).id), announce=True)
-
-    def open_album(self, album: Album | None, announce: bool = False) -> None:
-        self.mode, self.suggesting = "grid", False
-        for kind in list(self.banners.shown):
-            self.banners.drop(kind)
-        self.loader.open(album, announce)
-        self.refresh()
-
-    def use_model(self, card: ModelCard) -> None:
-        self.library.activate(card)
-        self.space.touched = False
-        self.loader.refresh(resort=True)
-        self.status.refresh()
+            self.stage.switched.connect(tiles.show_current)
+            tiles.activated.connect(lambda: self.navigation.enter(Mode.LOUPE))
+            tiles.menu_wanted.connect(lambda point: self.menus[Menu.PHOTO].popup(point))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:  # not a shortcut, so that a field being edited gets it first
-            if self.mode == "grid" and self.space.view.only is not None:
-                self.show_only(None)
-            self.enter("grid")
+            self.navigation.go_back()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.source() is None and any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -194,7 +141,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        self.import_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        self.albums.import_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.isVisible():
@@ -203,7 +150,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.jobs.ask_before_quitting():
             return event.ignore()
-        memory.save(self)
+        self._session.save(self)
         tasks = self.findChildren(Task)
         for task in tasks:
             task.cancel()

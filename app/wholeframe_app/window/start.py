@@ -37,8 +37,8 @@ def start(paths: list[str]) -> int:
         message(None, "Wholeframe cannot start", str(error))
         raise
     report_errors_to(window)
-    window.import_paths([Path(path) for path in paths])
-    report_last_crash(window)
+    window.albums.import_paths([Path(path) for path in paths])
+    report_last_crash(window.banners)
     window.show()
     with recording_crashes():
         status = application.exec()

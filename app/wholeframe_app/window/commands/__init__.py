@@ -1,1 +1,1 @@
-"""Everything a user can do, each declared once with its menu, keys and help."""
+"""Everything a user can do, each declared once with its id, title, keys, menu and enabling condition."""

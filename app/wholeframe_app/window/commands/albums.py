@@ -1,75 +1,64 @@
 """Importing photos, and looking after albums."""
 
-from __future__ import annotations
-
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog
 
 from wholeframe.photos import formats
+from wholeframe_app.window.commands.conditions import has_album, has_photos
+from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
+from wholeframe_app.window.commands.sections import Section
 from wholeframe_app.window.dialogs.clock import ClockDialog
 from wholeframe_app.window.dialogs.message import message
-
-if TYPE_CHECKING:
-    from wholeframe_app.window.main_window import MainWindow
+from wholeframe_app.window.state import Mode
 
 
-@command("File", "Import a folder…", "Ctrl+O", needs_photos=False)
-def import_folder(window: MainWindow) -> None:
-    if folder := QFileDialog.getExistingDirectory(window, "Import a folder"):
-        window.import_paths([Path(folder)])
+@command("file.import_folder", "Import a folder…", Section.IMPORT, keys=["Ctrl+O"])
+def import_folder(context: Context) -> None:
+    if folder := QFileDialog.getExistingDirectory(context.parent, "Import a folder"):
+        context.albums.import_paths([Path(folder)])
 
 
-@command("File", "Import files…", "Ctrl+Shift+O", needs_photos=False)
-def import_files(window: MainWindow) -> None:
-    pattern = f"Photos ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in sorted(formats.PHOTO))})"
-    files = QFileDialog.getOpenFileNames(
-        window, "Import files", "", pattern, options=QFileDialog.Option.HideNameFilterDetails
-    )[0]
-    window.import_paths([Path(file) for file in files])
+@command("file.import_files", "Import files…", Section.IMPORT, keys=["Ctrl+Shift+O"])
+def import_files(context: Context) -> None:
+    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in sorted(formats.PHOTO))
+    options = QFileDialog.Option.HideNameFilterDetails
+    files, _ = QFileDialog.getOpenFileNames(context.parent, "Import files", "", f"Photos ({patterns})", options=options)
+    context.albums.import_paths([Path(file) for file in files])
 
 
-@command("File", "Rescan the album", "Ctrl+R", needs_photos=False, starts_group=True)
-def rescan(window: MainWindow) -> None:
+@command("album.rescan", "Rescan the album", Section.ALBUM, keys=["Ctrl+R"], enabled=has_album)
+def rescan(context: Context) -> None:
     """Look for new, changed and missing files."""
-    window.loader.refresh(announce=True)
+    context.albums.loader.refresh(announce=True)
 
 
-@command("File", "Rename the album", "F2", needs_photos=False)
-def rename_album(window: MainWindow) -> None:
-    if item := window.albums.currentItem():
-        window.panels_shown = True
-        window.enter("grid")
-        window.albums.editItem(item)
+@command("album.rename", "Rename the album", Section.ALBUM, keys=["F2"], enabled=has_album)
+def rename_album(context: Context) -> None:
+    context.state.panels_shown = True
+    context.navigation.enter(Mode.GRID)
+    context.albums.start_renaming()
 
 
-@command("File", "Remove the album…", needs_photos=False)
-def remove_album(window: MainWindow) -> None:
-    if window.albums.currentRow() < 0:
-        return
-    album = window.albums.albums[window.albums.currentRow()]
-
-    def remove() -> None:
-        window.library.albums.remove(album)
-        window.open_album(window.albums.refill(None))
-
-    text = f"Remove “{album.name}” from the list? The photos stay where they are, and their marks are remembered."
-    message(window, "Remove the album", text, Remove=remove)
+@command("album.remove", "Remove the album…", Section.ALBUM, enabled=has_album)
+def remove_album(context: Context) -> None:
+    if album := context.albums.current:
+        text = f"Remove “{album.name}” from the list? The photos stay where they are, and their marks are remembered."
+        message(context.parent, "Remove the album", text, Remove=lambda: context.albums.remove(album))
 
 
-@command("File", "Shift a camera's clock…")
-def shift_clock(window: MainWindow) -> None:
+@command("album.shift_clock", "Shift a camera's clock…", Section.ALBUM, enabled=has_photos)
+def shift_clock(context: Context) -> None:
     """Bring several cameras into step. The files keep their own times."""
+    space, loader = context.space, context.albums.loader
 
     def apply(shifts: dict[str, float]) -> None:
-        if album := window.loader.album:
-            window.loader.album = window.library.albums.change(album, clock_shifts=shifts)
-            table = window.space.table
-            table.clock_shifts = shifts
-            table.regroup()
-            window.space.sort()
-            window.status.showMessage("Order, bursts and chapters now follow the shifted clocks.", 5000)
+        if album := loader.album:
+            loader.album = context.library.albums.change(album, clock_shifts=shifts)
+            space.table.clock_shifts = shifts
+            space.table.regroup()
+            space.sort()
+            context.status.showMessage("Order, bursts and chapters now follow the shifted clocks.", 5000)
 
-    ClockDialog(window, window.space.table, apply).open()
+    ClockDialog(context.parent, space.table, apply).open()

@@ -1,46 +1,55 @@
 """Crops for a whole selection. They are no marks until they are accepted."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from wholeframe.catalog.records import Photo
 from wholeframe.wording import counted
+from wholeframe_app.window.commands.conditions import has_selection
+from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
+from wholeframe_app.window.commands.sections import Section
+from wholeframe_app.window.tasks import Task
 
-if TYPE_CHECKING:
-    from wholeframe_app.window.main_window import MainWindow
+MOST_SEARCHED = 1000  # photos; looking through more at every change would slow the window
 
 
-@command("Cull", "Suggest crops for the selection", "Shift+R", starts_group=True)
-def suggest_crops(window: MainWindow) -> None:
+def _awaits_acceptance(photo: Photo) -> bool:
+    return photo.suggested_crop is not None and photo.crop is None
+
+
+def _may_have_crops_to_accept(context: Context) -> bool:
+    space = context.space
+    if space.selected.sum() > MOST_SEARCHED:
+        return True
+    return any(map(_awaits_acceptance, space.photos(space.selected_rows())))
+
+
+def _accept(context: Context, ids: list[int]) -> None:
+    photos = filter(_awaits_acceptance, context.library.photos(ids))
+    changes = [(photo, {"crop": photo.suggested_crop}) for photo in photos]
+    context.space.show_edit(context.space.history.apply("Accept suggested crops", changes))
+
+
+@command("crops.suggest", "Suggest crops for the selection", Section.CROPS, keys=["Shift+R"], enabled=has_selection)
+def suggest_crops(context: Context) -> None:
     """In the shape last chosen in the Crop view. The grid shows them dashed."""
     from wholeframe.jobs.composition import suggest_for_all
 
-    photos = window.space.photos(window.space.selected_rows())
-    shape = window.crop_view.shape_text
+    photos = context.space.photos(context.space.selected_rows())
+    shape, loader = context.state.crop_shape, context.albums.loader
+
+    def work(task: Task) -> int:
+        return suggest_for_all(context.library, photos, shape, task.progress, lambda ids: loader.fetch(task, ids))
 
     def report(count: int) -> None:
-        text = f"Crops are suggested for {count:,} of {counted(len(photos), 'photo')}, and shown dashed."
-        if not count:
-            text = f"No crop improves {'this photo' if len(photos) == 1 else 'these photos'}."
-        ids = [photo.id for photo in photos]
-        choices = {"Accept_them": lambda: _accept_crops(window, ids), "Not_now": lambda: None} if count else {}
-        window.banners.tell("crops", text, **choices)
+        if count:
+            text = f"Crops are suggested for {count:,} of {counted(len(photos), 'photo')}, and shown dashed."
+            ids = [photo.id for photo in photos]
+            context.banners.tell("crops", text, Accept_them=lambda: _accept(context, ids), Not_now=lambda: None)
+        else:
+            context.banners.tell("crops", f"No crop improves {'this photo' if len(photos) == 1 else 'these photos'}.")
 
-    window.jobs.run(
-        lambda task: suggest_for_all(
-            window.library, photos, shape, task.progress, lambda ids: window.loader.fetch(task, ids)
-        ),
-        report,
-    )
+    context.jobs.run(work, report)
 
 
-def _accept_crops(window: MainWindow, ids: list[int]) -> None:
-    photos = window.library.photos(ids)
-    changes = [(photo, {"crop": photo.suggested_crop}) for photo in photos if photo.suggested_crop and not photo.crop]
-    window.space.show_edit(window.space.history.apply("Accept suggested crops", changes))
-
-
-@command("Cull", "Accept the selection's suggested crops")
-def accept_crops(window: MainWindow) -> None:
-    _accept_crops(window, [photo.id for photo in window.space.photos(window.space.selected_rows())])
+@command("crops.accept", "Accept the selection's suggested crops", Section.CROPS, enabled=_may_have_crops_to_accept)
+def accept_crops(context: Context) -> None:
+    _accept(context, [photo.id for photo in context.space.photos(context.space.selected_rows())])

@@ -1,44 +1,52 @@
 """Undoing and selecting."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from wholeframe.catalog.catalog import Changes
+from wholeframe_app.window.commands.conditions import has_current_photo
+from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
-
-if TYPE_CHECKING:
-    from wholeframe_app.window.main_window import MainWindow
+from wholeframe_app.window.commands.sections import Section
 
 
-def _show_reversal(window: MainWindow, verb: str, title: str, changes: Changes) -> None:
-    space = window.space
+def _can_undo(context: Context) -> bool:
+    return bool(context.space.history.done)
+
+
+def _can_redo(context: Context) -> bool:
+    return bool(context.space.history.undone)
+
+
+def _show_reversal(context: Context, verb: str, title: str, changes: Changes) -> None:
+    space = context.space
     space.show_edit(changes)
-    if len(changes) == 1 and (row := space.table.row_of.get(next(iter(changes)))) is not None:
-        space.reveal(row)
-    elsewhere = ", in another album" if space.table.row_of.keys().isdisjoint(changes) else ""
-    window.status.showMessage(f"{verb}: {title}{elsewhere}", 3000)
+    rows = [space.table.row_of[photo_id] for photo_id in changes if photo_id in space.table.row_of]
+    if rows and len(changes) == 1:
+        space.reveal(rows[0])
+    elsewhere = "" if rows else ", in another album"
+    context.status.showMessage(f"{verb}: {title}{elsewhere}", 3000)
 
 
-@command("Edit", "Undo", "Ctrl+Z", needs_photos=False)
-def undo(window: MainWindow) -> None:
-    if (history := window.space.history).done:
-        _show_reversal(window, "Undone", history.done[-1].title, history.undo())
+@command("edit.undo", "Undo", Section.HISTORY, keys=["Ctrl+Z"], enabled=_can_undo)
+def undo(context: Context) -> None:
+    history = context.space.history
+    title = history.done[-1].title
+    _show_reversal(context, "Undone", title, history.undo())
 
 
-@command("Edit", "Redo", "Ctrl+Shift+Z", "Ctrl+Y", needs_photos=False)
-def redo(window: MainWindow) -> None:
-    if (history := window.space.history).undone:
-        _show_reversal(window, "Redone", history.undone[-1].title, history.redo())
+@command("edit.redo", "Redo", Section.HISTORY, keys=["Ctrl+Shift+Z", "Ctrl+Y"], enabled=_can_redo)
+def redo(context: Context) -> None:
+    history = context.space.history
+    title = history.undone[-1].title
+    _show_reversal(context, "Redone", title, history.redo())
 
 
-@command("Edit", "Select all", "Ctrl+A", starts_group=True)
-def select_all(window: MainWindow) -> None:
+@command("edit.select_all", "Select all", Section.SELECTION, keys=["Ctrl+A"], enabled=has_current_photo)
+def select_all(context: Context) -> None:
     """Select every photo on show. Of a closed stack, that is the one on top."""
-    if window.space.current is not None:
-        window.space.select(window.space.current, window.space.shown)
+    space = context.space
+    assert space.current is not None
+    space.select(space.current, space.shown)
 
 
-@command("Edit", "Select one", "Ctrl+D")
-def select_one(window: MainWindow) -> None:
-    window.space.step(0)
+@command("edit.select_one", "Select one", Section.SELECTION, keys=["Ctrl+D"], enabled=has_current_photo)
+def select_one(context: Context) -> None:
+    context.space.step(0)

@@ -1,50 +1,66 @@
 """Stars, flags and labels."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wholeframe.photos.marks import LABELS
 from wholeframe.wording import counted
+from wholeframe_app.window.commands.conditions import has_current_photo, has_photos, has_selection
+from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
+from wholeframe_app.window.commands.sections import Section
+from wholeframe_app.window.state import Mode
 
-if TYPE_CHECKING:
-    from wholeframe_app.window.main_window import MainWindow
+
+def _can_mark(context: Context) -> bool:
+    return has_selection(context) if context.state.mode is Mode.GRID else has_current_photo(context)
 
 
-def give(window: MainWindow, title: str, name: str, value: Any, advance: bool) -> None:
-    space, photo = window.space, window.space.photo
-    rows = space.selected_rows() if window.mode == "grid" else [] if space.current is None else [space.current]
-    if not rows or photo is None:
-        return
-    if name == "label" and all(marked.label == value for marked in space.photos(rows)):
+def _give(context: Context, title: str, mark: str, value: Any, advance: bool) -> None:
+    """To the selection in the grid, and elsewhere to the highlighted photo alone."""
+    space, mode = context.space, context.state.mode
+    assert space.current is not None
+    rows = space.selected_rows() if mode is Mode.GRID else [space.current]
+    if mark == "label" and all(photo.label == value for photo in space.photos(rows)):
         value = None  # as in Lightroom, the same key takes a label off
-    dismissed = value == "reject" and window.mode in ("compare", "survey")
-    if dismissed:
-        window.viewer.dismiss(photo.id)  # first, or a filter that drops the photo would move the highlight
-    window.status.clearMessage()
-    space.mark(title, rows, **{name: value})
-    advance = (advance or space.library.settings.auto_advance) and not dismissed
-    if advance and len(rows) == 1 and space.current == rows[0]:
-        window.step(1)  # unless a filter has just taken the photo away, which moves on by itself
+    dismissed = value == "reject" and mode.is_side_by_side
+    if dismissed:  # first, or a filter that drops the photo would move the highlight
+        context.navigation.panes.dismiss(space.table.photos[space.current].id)
+    context.status.clearMessage()
+    space.mark(title, rows, **{mark: value})
+    advance = advance or context.library.settings.auto_advance
+    still_current = rows == [space.current]  # a filter that takes the photo away moves on by itself
+    if advance and still_current and not dismissed:
+        context.navigation.step(1)
 
 
-def _declare(menu: str, title: str, key: str | None, name: str, value: Any) -> None:
-    keys = [key] if key else []
-    command(f"Photo/{menu}", title, *keys)(lambda window: give(window, title, name, value, False))
+def _declare(section: Section, title: str, key: str | None, mark: str, value: Any) -> None:
+    command_id = f"mark.{mark}.{'none' if value is None else value}"
+
+    @command(command_id, title, section, keys=[key] if key else [], enabled=_can_mark)
+    def give(context: Context) -> None:
+        _give(context, title, mark, value, advance=False)
+
     if key:
-        command(None, f"{title}, and advance", f"Shift+{key}")(lambda window: give(window, title, name, value, True))
+
+        @command(f"{command_id}.advance", f"{title}, and advance", None, keys=[f"Shift+{key}"], enabled=_can_mark)
+        def give_and_advance(context: Context) -> None:
+            _give(context, title, mark, value, advance=True)
 
 
-for _title, _key, _flag in (("Pick", "P", "pick"), ("Reject", "X", "reject"), ("Unflag", "U", None)):
-    _declare("Flag", _title, _key, "flag", _flag)
+_declare(Section.FLAGS, "Pick", "P", "flag", "pick")
+_declare(Section.FLAGS, "Reject", "X", "flag", "reject")
+_declare(Section.FLAGS, "Unflag", "U", "flag", None)
 for _stars in range(6):
-    _declare("Stars", counted(_stars, "star") if _stars else "No stars", str(_stars), "stars", _stars)
-for _label, _digit in zip(LABELS, (*"6789", None), strict=True):
-    _declare("Label", _label.title(), _digit, "label", _label)
-_declare("Label", "No label", None, "label", None)
+    _declare(Section.STARS, counted(_stars, "star") if _stars else "No stars", str(_stars), "stars", _stars)
+for _label, _digit in zip(LABELS, ("6", "7", "8", "9", None), strict=True):
+    _declare(Section.LABELS, _label.title(), _digit, "label", _label)
+_declare(Section.LABELS, "No label", None, "label", None)
 
 
-@command("Photo", "Advance after each mark", checked=lambda window: window.library.settings.auto_advance)
-def auto_advance(window: MainWindow) -> None:
-    window.library.change_settings(auto_advance=not window.library.settings.auto_advance)
+def _advances(context: Context) -> bool:
+    return context.library.settings.auto_advance
+
+
+@command("mark.auto_advance", "Advance after each mark", Section.MARKING, enabled=has_photos, checked=_advances)
+def toggle_auto_advance(context: Context) -> None:
+    context.preferences.change(auto_advance=not _advances(context))

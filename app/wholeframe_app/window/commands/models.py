@@ -1,40 +1,39 @@
 """The Models menu."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from functools import partial
 
 from wholeframe.inference.cards import ModelCard
+from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
-
-if TYPE_CHECKING:
-    from wholeframe_app.window.main_window import MainWindow
+from wholeframe_app.window.commands.sections import Section
 
 
-def _announce(window: MainWindow, card: ModelCard) -> None:
-    if card.id == window.library.card.id:
-        window.banners.mention("model", f"“{card.name}” is saved, and now ranks your photos.")
+def _announce(context: Context, card: ModelCard) -> None:
+    if card.id == context.library.card.id:
+        context.banners.mention("model", f"“{card.name}” is saved, and now ranks your photos.")
     else:
-        text = f"“{card.name}” is saved, but not in use."
-        window.banners.mention("model", text, Rank_with_it=lambda: window.use_model(card), OK=lambda: None)
-    window.status.refresh()
+        use_it = partial(context.preferences.use_model, card)
+        context.banners.mention(
+            "model", f"“{card.name}” is saved, but not in use.", Rank_with_it=use_it, OK=lambda: None
+        )
 
 
-@command("Models", "Train a model…", "Ctrl+T", needs_photos=False)
-def train(window: MainWindow) -> None:
+@command("models.train", "Train a model…", Section.MODELS, keys=["Ctrl+T"])
+def train(context: Context) -> None:
     """Teach it your taste, or retrain a core model."""
     from wholeframe_app.window.wizard.wizard import TrainingWizard
 
-    wizard = next((found for found in window.findChildren(TrainingWizard) if found.isVisible()), None)
+    wizard = next((found for found in context.parent.findChildren(TrainingWizard) if found.isVisible()), None)
     if wizard is None:
-        wizard = TrainingWizard(window, window.space, window.use_model)
-        wizard.saved.connect(lambda card: _announce(window, card))
+        wizard = TrainingWizard(context.parent, context.space, context.preferences.use_model)
+        wizard.saved.connect(lambda card: _announce(context, card))
+        wizard.saved.connect(context.preferences.changed)  # the new model may take the name of the one in use
     wizard.show()
     wizard.activateWindow()
 
 
-@command("Models", "Manage models…", needs_photos=False)
-def manage_models(window: MainWindow) -> None:
+@command("models.manage", "Manage models…", Section.MODELS)
+def manage_models(context: Context) -> None:
     from wholeframe_app.window.dialogs.models import ModelsDialog
 
-    ModelsDialog(window, window.library, window.use_model).open()
+    ModelsDialog(context.parent, context.library, context.preferences.use_model).open()

@@ -1,24 +1,28 @@
 """Suggested picks. They are no marks until they are accepted."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtWidgets import QInputDialog
 
 from wholeframe.culling.selection import parse_amount
 from wholeframe.errors import UsageError
 from wholeframe.library.browsing import in_order
 from wholeframe.wording import counted
+from wholeframe_app.window.commands.conditions import has_photos, has_selection
+from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
+from wholeframe_app.window.commands.sections import Section
 from wholeframe_app.window.dialogs.message import message
 
-if TYPE_CHECKING:
-    from wholeframe_app.window.main_window import MainWindow
+
+def _is_suggesting(context: Context) -> bool:
+    return context.state.suggesting
 
 
-def _review(window: MainWindow, ids: list[int]) -> None:
-    table = window.space.table
+def _can_leave_out(context: Context) -> bool:
+    return _is_suggesting(context) and has_selection(context)
+
+
+def _review(context: Context, ids: list[int]) -> None:
+    table = context.space.table
     if not all(photo_id in table.row_of for photo_id in ids):  # another album was opened meanwhile
         return
     picked = sum(table.photos[table.row_of[photo_id]].flag == "pick" for photo_id in ids)
@@ -26,55 +30,60 @@ def _review(window: MainWindow, ids: list[int]) -> None:
     early = f" {counted(table.waiting, 'photo is', 'photos are')} not scored yet." if table.waiting else ""
     advice = "Delete leaves one out; Ctrl+Enter flags the rest as picks."
     text = f"{counted(len(ids), 'suggested pick')}{yours}, from all through the shoot.{early} {advice}"
-    window.show_only(ids, text, suggested=True, Accept_as_picks=lambda: accept_picks(window))
+    context.navigation.show_only(ids, text, suggested=True, Accept_as_picks=lambda: accept_picks(context))
 
 
-@command("Cull", "Suggest picks…", "B")
-def suggest_picks(window: MainWindow) -> None:
+def _suggest(context: Context, amount: str) -> None:
+    table = context.space.table
+    try:
+        count = parse_amount(amount, len(table))
+    except UsageError as error:
+        return message(context.parent, "Suggest picks", str(error))
+    if (picked := int((table["flag"] > 0).sum())) >= count:
+        text = f"You already have {counted(picked, 'pick')}, and they count too. Ask for more than that."
+        return message(context.parent, "Suggest picks", text)
+    if not context.albums.loader.job.running:
+        table.regroup()
+    context.jobs.run(
+        lambda task: in_order(table, table.best(count), "taken"),
+        lambda rows: _review(context, [table.photos[row].id for row in rows]),
+    )
+
+
+@command("picks.suggest", "Suggest picks…", Section.PICKS, keys=["B"], enabled=has_photos)
+def suggest_picks(context: Context) -> None:
     """A varied best N, from every burst and every part of the shoot."""
-
-    def suggest(text: str) -> None:
-        table = window.space.table
-        try:
-            count = parse_amount(text, len(table))
-        except UsageError as error:
-            return message(window, "Suggest picks", str(error))
-        if (picked := int((table["flag"] > 0).sum())) >= count:
-            text = f"You already have {counted(picked, 'pick')}, and they count too. Ask for more than that."
-            return message(window, "Suggest picks", text)
-        if not window.loader.job.running:
-            table.regroup()
-        window.jobs.run(
-            lambda task: in_order(table, table.best(count), "taken"),
-            lambda rows: _review(window, [table.photos[row].id for row in rows]),
-        )
-
-    dialog = QInputDialog(window)
+    dialog = QInputDialog(context.parent)
     dialog.setWindowTitle("Suggest picks")
     dialog.setLabelText("How many? Give a count, such as 200, or a share.")
     dialog.setTextValue("10%")
-    dialog.textValueSelected.connect(suggest)
+    dialog.textValueSelected.connect(lambda amount: _suggest(context, amount))
     dialog.open()
 
 
-@command("Cull", "Accept the suggested picks", "Ctrl+Return", "Ctrl+Enter")
-def accept_picks(window: MainWindow) -> None:
-    space = window.space
-    if window.suggesting:
-        changes = space.history.accept_picks(space.photos(space.shown.tolist()))
-        space.show_edit(changes)
-        window.show_only(None)
-        window.status.showMessage(f"Flagged {counted(len(changes), 'pick')}. Ctrl+Z undoes it.", 6000)
+@command(
+    "picks.accept",
+    "Accept the suggested picks",
+    Section.PICKS,
+    keys=["Ctrl+Return", "Ctrl+Enter"],
+    enabled=_is_suggesting,
+)
+def accept_picks(context: Context) -> None:
+    space = context.space
+    changes = space.history.accept_picks(space.photos(space.shown.tolist()))
+    space.show_edit(changes)
+    context.navigation.show_all()
+    context.status.showMessage(f"Flagged {counted(len(changes), 'pick')}. Ctrl+Z undoes it.", 6000)
 
 
-@command("Cull", "Leave out of the suggestions", "Del", "Backspace")
-def leave_out(window: MainWindow) -> None:
+@command(
+    "picks.leave_out", "Leave out of the suggestions", Section.PICKS, keys=["Del", "Backspace"], enabled=_can_leave_out
+)
+def leave_out(context: Context) -> None:
     """Nothing is ever deleted."""
-    space = window.space
-    if window.suggesting:
-        dropped = {photo.id for photo in space.photos(space.selected_rows())}
-        position = space.position
-        mode = window.mode
-        _review(window, [photo_id for photo_id in space.view.only or [] if photo_id not in dropped])
-        space.step(position)
-        window.enter(mode)
+    space = context.space
+    dropped = {photo.id for photo in space.photos(space.selected_rows())}
+    position, mode = space.position, context.state.mode
+    _review(context, [photo_id for photo_id in space.view.only or [] if photo_id not in dropped])
+    space.step(position)
+    context.navigation.enter(mode)

@@ -1,40 +1,53 @@
 """Menus, shortcuts and the list of keys are all derived from these declarations."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from wholeframe_app.window.main_window import MainWindow
+from wholeframe_app.window.commands.conditions import Condition, always
+from wholeframe_app.window.commands.context import Context
+from wholeframe_app.window.commands.sections import Section
 
-MENUS = ("&File", "&Edit", "&Photo", "&View", "&Cull", "&Models", "&Help")
-Handler = Callable[["MainWindow"], object]
+Handler = Callable[[Context], None]
 
 
 class Command(NamedTuple):
-    menu: str | None  # None for a key alone; "Photo/Stars" for a submenu
+    """Something that a user can do, apart from any widget."""
+
+    id: str  # what code knows it by; a title may change
     title: str
+    tip: str
+    section: Section | None  # None for a key alone
     keys: tuple[str, ...]
+    enabled: Condition
+    checked: Condition | None  # None unless it shows a tick
     run: Handler
-    needs_photos: bool
-    checked: "Callable[[MainWindow], bool] | None"
-    starts_group: bool
 
 
-COMMANDS: list[Command] = []
+COMMANDS: dict[str, Command] = {}
 
 
 def command(
-    menu: str | None,
+    command_id: str,
     title: str,
-    *keys: str,
-    needs_photos: bool = True,
-    checked: "Callable[[MainWindow], bool] | None" = None,
-    starts_group: bool = False,
+    section: Section | None,
+    *,
+    keys: Sequence[str] = (),
+    enabled: Condition = always,
+    checked: Condition | None = None,
+    tip: str = "",
 ) -> Callable[[Handler], Handler]:
-    """The function's docstring is its help text."""
+    """Without a `tip`, the function's docstring is the tooltip."""
 
     def register(run: Handler) -> Handler:
-        COMMANDS.append(Command(menu, title, keys, run, needs_photos, checked, starts_group))
+        if command_id in COMMANDS:
+            raise ValueError(f"Two commands have the id {command_id}")
+        tooltip = tip or run.__doc__ or title
+        COMMANDS[command_id] = Command(command_id, title, tooltip, section, tuple(keys), enabled, checked, run)
         return run
 
     return register
+
+
+def commands_in(section: Section) -> list[Command]:
+    """In the order of their declarations."""
+    return [found for found in COMMANDS.values() if found.section is section]

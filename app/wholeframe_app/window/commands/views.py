@@ -1,93 +1,114 @@
 """Moving between photos and between views."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from wholeframe_app.window.commands.conditions import has_current_photo, has_photos
+from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
-
-if TYPE_CHECKING:
-    from wholeframe_app.window.main_window import MainWindow
-
-MODES = {
-    "grid": ("G", "All the photos"),
-    "loupe": ("E", "One photo, large"),
-    "compare": ("C", "Two photos side by side"),
-    "survey": ("N", "The selection, or the current photo's burst"),
-    "crop": ("R", "Suggested crops"),
-    "composition": ("T", "What cropping, squashing and padding cost this photo"),
-}
+from wholeframe_app.window.commands.sections import Section
+from wholeframe_app.window.state import Mode
 
 
-def _declare(mode: str) -> None:
-    def enter(window: MainWindow) -> None:
-        window.enter(mode)
+def _declare_mode(mode: Mode, key: str, tip: str) -> None:
+    def is_on_show(context: Context) -> bool:
+        return context.state.mode is mode
 
-    key, enter.__doc__ = MODES[mode]
-    command("View", mode.title(), key, checked=lambda window: window.mode == mode)(enter)
+    @command(
+        f"view.mode.{mode}", mode.title(), Section.MODES, keys=[key], enabled=has_photos, checked=is_on_show, tip=tip
+    )
+    def enter(context: Context) -> None:
+        context.navigation.enter(mode)
 
 
-for _mode in MODES:
-    _declare(_mode)
+_declare_mode(Mode.GRID, "G", "All the photos")
+_declare_mode(Mode.LOUPE, "E", "One photo, large")
+_declare_mode(Mode.COMPARE, "C", "Two photos side by side")
+_declare_mode(Mode.SURVEY, "N", "The selection, or the current photo's burst")
+_declare_mode(Mode.CROP, "R", "Suggested crops")
+_declare_mode(Mode.COMPOSITION, "T", "What cropping, squashing and padding cost this photo")
 
 
-@command("View", "100%", "Z", "Space", checked=lambda window: window.viewer.look.zoomed, starts_group=True)
-def zoom(window: MainWindow) -> None:
+def _is_zoomed(context: Context) -> bool:
+    return context.navigation.display.zoomed
+
+
+@command("view.zoom", "100%", Section.DISPLAY, keys=["Z", "Space"], enabled=has_photos, checked=_is_zoomed)
+def toggle_zoom(context: Context) -> None:
     """One sensor pixel to each screen pixel. Drag to pan."""
-    look = window.viewer.look
-    look.zoomed = not look.zoomed or not window.viewer.isVisible()
-    window.show_viewer()
+    seen_zoomed = _is_zoomed(context) and context.state.mode.uses_viewer
+    context.navigation.display.zoomed = not seen_zoomed
+    context.navigation.show_viewer()
 
 
-@command("View", "Clipping warnings", "J", checked=lambda window: window.viewer.look.clipping)
-def clipping(window: MainWindow) -> None:
+def _shows_clipping(context: Context) -> bool:
+    return context.navigation.display.clipping
+
+
+@command("view.clipping", "Clipping warnings", Section.DISPLAY, keys=["J"], enabled=has_photos, checked=_shows_clipping)
+def toggle_clipping(context: Context) -> None:
     """Paint blown highlights red and blocked shadows blue."""
-    window.viewer.look.clipping = not window.viewer.look.clipping
-    window.show_viewer()
+    context.navigation.display.clipping = not _shows_clipping(context)
+    context.navigation.show_viewer()
 
 
-@command("View", "Focus peaking", "F", checked=lambda window: window.viewer.look.peaking)
-def peaking(window: MainWindow) -> None:
+def _shows_peaking(context: Context) -> bool:
+    return context.navigation.display.peaking
+
+
+@command("view.peaking", "Focus peaking", Section.DISPLAY, keys=["F"], enabled=has_photos, checked=_shows_peaking)
+def toggle_peaking(context: Context) -> None:
     """Paint the edges that are in focus green."""
-    window.viewer.look.peaking = not window.viewer.look.peaking
-    window.show_viewer()
+    context.navigation.display.peaking = not _shows_peaking(context)
+    context.navigation.show_viewer()
 
 
-@command("View", "Next photo", "Right", starts_group=True)
-def next_photo(window: MainWindow) -> None:
-    window.step(1)
+@command("view.next", "Next photo", Section.MOVING, keys=["Right"], enabled=has_current_photo)
+def next_photo(context: Context) -> None:
+    context.navigation.step(1)
 
 
-@command("View", "Previous photo", "Left")
-def previous_photo(window: MainWindow) -> None:
-    window.step(-1)
+@command("view.previous", "Previous photo", Section.MOVING, keys=["Left"], enabled=has_current_photo)
+def previous_photo(context: Context) -> None:
+    context.navigation.step(-1)
 
 
-@command("View", "Highlight the other side", "O")
-def switch_side(window: MainWindow) -> None:
+def _has_other_side(context: Context) -> bool:
+    return context.state.mode.is_side_by_side and len(context.navigation.panes.ids) > 1
+
+
+@command("view.other_side", "Highlight the other side", Section.MOVING, keys=["O"], enabled=_has_other_side)
+def switch_side(context: Context) -> None:
     """In Compare, choose which photo the marks and arrow keys act on."""
-    if window.mode in ("compare", "survey"):
-        window.viewer.switch_side()
+    context.navigation.panes.highlight_next()
 
 
-@command("View", "Sort again", "F5", starts_group=True)
-def sort_again(window: MainWindow) -> None:
+@command("view.sort_again", "Sort again", Section.ARRANGING, keys=["F5"], enabled=has_photos)
+def sort_again(context: Context) -> None:
     """Put the photos in order by the newest scores."""
-    window.space.table.regroup()
-    window.space.sort()
+    context.space.table.regroup()
+    context.space.sort()
 
 
-@command("View", "Reverse the order", checked=lambda window: window.space.view.reverse)
-def reverse(window: MainWindow) -> None:
-    window.space.sort(reverse=not window.space.view.reverse)
+def _is_reversed(context: Context) -> bool:
+    return context.space.view.reverse
 
 
-@command("View", "Stack bursts", "Shift+S", checked=lambda window: window.space.view.stacked)
-def stack_bursts(window: MainWindow) -> None:
-    window.space.rearrange(stacked=not window.space.view.stacked, opened=set())
+@command("view.reverse", "Reverse the order", Section.ARRANGING, enabled=has_photos, checked=_is_reversed)
+def toggle_reverse(context: Context) -> None:
+    context.space.sort(reverse=not _is_reversed(context))
 
 
-@command("View", "Side panels", "I", checked=lambda window: window.panels_shown)
-def panels(window: MainWindow) -> None:
-    window.panels_shown = not window.panels_shown
-    window.refresh()
+def _is_stacked(context: Context) -> bool:
+    return context.space.view.stacked
+
+
+@command("view.stacked", "Stack bursts", Section.ARRANGING, keys=["Shift+S"], enabled=has_photos, checked=_is_stacked)
+def toggle_stacking(context: Context) -> None:
+    context.space.rearrange(stacked=not _is_stacked(context), opened=set())
+
+
+def _shows_panels(context: Context) -> bool:
+    return context.state.panels_shown
+
+
+@command("view.panels", "Side panels", Section.ARRANGING, keys=["I"], enabled=has_photos, checked=_shows_panels)
+def toggle_panels(context: Context) -> None:
+    context.state.panels_shown = not _shows_panels(context)

@@ -2,17 +2,18 @@
 
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
-from wholeframe.library.library import Library
 from wholeframe.photos.editors import EDITORS
 from wholeframe_app.window.dialogs.base import FormDialog
 from wholeframe_app.window.parts.controls import choice_of, named
 from wholeframe_app.window.parts.path_field import PathField
+from wholeframe_app.window.preferences import Preferences
 
 
 class PreferencesDialog(FormDialog):
-    def __init__(self, parent: QWidget, library: Library) -> None:
+    def __init__(self, parent: QWidget, preferences: Preferences) -> None:
         super().__init__(parent, "Preferences")
-        self._library, settings = library, library.settings
+        self._preferences = preferences
+        settings = preferences.library.settings
         self.device = choice_of(
             "Device", {True: "The GPU, where there is one", False: "The CPU only"}, settings.use_gpu
         )
@@ -33,7 +34,7 @@ class PreferencesDialog(FormDialog):
         self.form.addRow("", self.auto_advance)
 
     def accept(self) -> None:
-        self._library.change_settings(
+        self._preferences.change(
             use_gpu=self.device.currentData(),
             editor=self.editor.currentData(),
             cache_megabytes=self.cache_size.value(),

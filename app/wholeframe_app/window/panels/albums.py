@@ -1,14 +1,21 @@
 """The list of albums."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from wholeframe.catalog.albums import Albums
 from wholeframe.catalog.records import Album
+from wholeframe_app.window.parts.controls import column, holding, label
 
 
 class AlbumList(QListWidget):
+    """The albums by name, which can be edited in place.
+
+    `chosen` carries the Album that the user highlighted, or None. `refilled` carries how many there now are.
+    """
+
     chosen = Signal(object)
+    refilled = Signal(int)
 
     def __init__(self, albums: Albums) -> None:
         super().__init__()
@@ -22,6 +29,10 @@ class AlbumList(QListWidget):
         self.currentRowChanged.connect(lambda row: self.chosen.emit(self._store.all()[row] if row >= 0 else None))
         self.itemChanged.connect(self._rename)
 
+    @property
+    def current(self) -> Album | None:
+        return self.albums[self.currentRow()] if self.currentRow() >= 0 else None
+
     def refill(self, current_id: int | None) -> Album | None:
         """Returns the album now highlighted: that one, or else the newest."""
         self.blockSignals(True)
@@ -33,9 +44,23 @@ class AlbumList(QListWidget):
         ids = [album.id for album in self.albums]
         self.setCurrentRow(ids.index(current_id) if current_id in ids else len(ids) - 1)
         self.blockSignals(False)
-        return self.albums[self.currentRow()] if ids else None
+        self.refilled.emit(len(ids))
+        return self.current
 
     def _rename(self, item: QListWidgetItem) -> None:
-        album = self.albums[self.row(item)]
-        self.albums[self.row(item)] = self._store.change(album, name=item.text().strip() or album.name)
-        item.setText(self.albums[self.row(item)].name)
+        row = self.row(item)
+        name = item.text().strip() or self.albums[row].name
+        self.albums[row] = self._store.change(self.albums[row], name=name)
+        item.setText(name)
+
+
+class AlbumSidebar(QWidget):
+    """The list of albums under its heading. It takes no room while there are none."""
+
+    def __init__(self, albums: AlbumList) -> None:
+        super().__init__()
+        body = holding(column(label("ALBUMS", "heading"), albums, margin=8), "side")
+        body.setFixedWidth(160)
+        self.setLayout(column(body))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        albums.refilled.connect(lambda count: body.setVisible(count > 0))

@@ -44,6 +44,10 @@ class Banners(QWidget):
         timer.timeout.connect(lambda: self.drop(kind))
         timer.start(GOOD_NEWS_MS)
 
+    def drop_all(self) -> None:
+        for kind in list(self.shown):
+            self.drop(kind)
+
     def drop(self, kind: str) -> None:
         if banner := self.shown.pop(kind, None):
             banner.hide()

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
 
 from wholeframe.progress import Step, TimeLeft
 from wholeframe_app.window.parts.controls import STRETCH, button, holding, label, named, row
+from wholeframe_app.window.preferences import Preferences
 from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.workspace import Workspace
 
@@ -39,7 +40,7 @@ class Activity(QWidget):
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, space: Workspace) -> None:
+    def __init__(self, space: Workspace, preferences: Preferences) -> None:
         super().__init__()
         self._space = space
         self.counts = label(style="faint")
@@ -52,13 +53,13 @@ class StatusBar(QStatusBar):
         self.addWidget(self.counts, 1)
         self.addPermanentWidget(holding(self._activities))
         self.addPermanentWidget(self.device)
-        for changed in (space.moved, space.updated):
-            changed.connect(self.refresh)
+        for changed in (space.moved, space.updated, preferences.changed):
+            changed.connect(self._refresh)
 
     def follow(self, task: Task, pausable: bool = False) -> None:
         self._activities.addWidget(Activity(task, pausable))
 
-    def refresh(self) -> None:
+    def _refresh(self) -> None:
         space = self._space
         table = self._space.table
         library = self._space.library

@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QMenu, QSizePolicy, QSlider,
 
 from wholeframe.library.browsing import SORTS, filters, passing
 from wholeframe_app.window.parts.controls import named
+from wholeframe_app.window.state import WindowState
 from wholeframe_app.window.workspace import Workspace
 
 
 class Toolbar(QToolBar):
-    def __init__(self, space: Workspace, modes: list[QAction], finishers: list[QAction]) -> None:
+    def __init__(self, space: Workspace, state: WindowState, modes: list[QAction], finishers: list[QAction]) -> None:
         super().__init__("Tools", movable=False)
         self._space = space
         self.toggleViewAction().setVisible(False)
@@ -27,11 +28,16 @@ class Toolbar(QToolBar):
         self.filter.setMenu(self.filter_menu)
         self.search = named(QLineEdit(placeholderText="Search: bride laughing", clearButtonEnabled=True), "Search")
         self.search.setFixedWidth(180)
+        self.search.textChanged.connect(lambda text: setattr(state, "query", text))
+        state.events.query.connect(self._show_query)
         self.size_slider = named(QSlider(Qt.Orientation.Horizontal), "Thumbnail size")
         self.size_slider.setRange(130, 480)
         self.size_slider.setFixedWidth(80)
         self.size_slider.setToolTip("Thumbnail size")
         self.size_slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.size_slider.setValue(state.tile_width)
+        self.size_slider.valueChanged.connect(lambda width: setattr(state, "tile_width", width))
+        state.events.tile_width.connect(self._show_tile_width)
 
         self.addActions(modes)
         for widget in (self._spring(), self.sort, self.filter, self.search, self.size_slider, self._spring()):
@@ -40,6 +46,17 @@ class Toolbar(QToolBar):
         space.arranged.connect(self._refresh)
         self._refresh()
 
+    def focus_search(self) -> None:
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _show_query(self, query: str) -> None:
+        if query != self.search.text():  # else it was typed here, and the cursor must stay
+            self.search.setText(query)
+
+    def _show_tile_width(self, width: int) -> None:
+        self.size_slider.setValue(width)
+
     def _spring(self) -> QWidget:
         spring = QWidget()
         spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -47,6 +64,7 @@ class Toolbar(QToolBar):
 
     def _refresh(self) -> None:
         view = self._space.view
+        self.setVisible(len(self._space.table) > 0)
         self.sort.setCurrentIndex(self.sort.findData(view.sort) if view.only is None else -1)
         self.sort.setEnabled(view.only is None)
         self.filter.setText(f"Filter ({len(view.chosen)}) ▾" if view.chosen else "Filter ▾")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
 
 W = TypeVar("W", bound=QWidget)
@@ -27,6 +28,12 @@ def button(text: str, pressed: Callable[[], object], style: str = "") -> QPushBu
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the photos
     made.clicked.connect(lambda: pressed())
     return made
+
+
+def is_enter(event: QKeyEvent) -> bool:
+    """Not Ctrl+Enter, which is a command's key and reaches a view only while that command is disabled."""
+    with_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+    return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not with_control
 
 
 def named(widget: W, name: str) -> W:

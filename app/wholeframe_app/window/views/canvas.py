@@ -1,7 +1,6 @@
 """One photo, fitted or at true 100%."""
 
 import math
-from dataclasses import dataclass
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
@@ -15,34 +14,32 @@ from wholeframe_app.window import theme
 from wholeframe_app.window.images import Loaded
 from wholeframe_app.window.parts.chips import Chip, mark_chips, paint_chips, warning_chips
 from wholeframe_app.window.parts.painting import box_rect, dim_outside, draw_picture, fitted_rect, smooth_painter
+from wholeframe_app.window.state import DisplayOptions
 from wholeframe_app.window.workspace import Workspace
 
 STEP = 256  # requests are rounded to this many pixels, so that small moves reuse a picture
 
 
-@dataclass
-class Look:
-    """Shared by all canvases, so that they zoom and pan in step and hold their place from frame to frame."""
-
-    zoomed: bool = False
-    centre: tuple[float, float] = (0.5, 0.5)
-    clipping: bool = False
-    peaking: bool = False
-
-
-def fitted_request(photo: Photo, widget: QWidget, look: Look) -> PictureRequest:
+def fitted_request(photo: Photo, widget: QWidget, display: DisplayOptions) -> PictureRequest:
     fit = fitted_rect(QSize(photo.width or 3, photo.height or 2), QRectF(widget.rect()))
     side = math.ceil(max(fit.width(), fit.height(), 1) * widget.devicePixelRatioF() / STEP) * STEP
-    return PictureRequest(side, WHOLE, look.clipping, look.peaking)
+    return PictureRequest(side, WHOLE, display.clipping, display.peaking)
 
 
 class Canvas(QWidget):
-    pressed = Signal()
-    looked = Signal()  # the shared look changed
+    """One pane of the viewer. A click zooms and a drag pans, through the display options that all panes share.
 
-    def __init__(self, space: Workspace, look: Look) -> None:
+    `pressed` follows any click on it, and `photo_resized` the news that its photo has another size than was thought.
+    Neither carries anything.
+    """
+
+    pressed = Signal()
+    photo_resized = Signal()
+
+    def __init__(self, space: Workspace, display: DisplayOptions) -> None:
         super().__init__()
-        self._space, self._look = space, look
+        self._space = space
+        self._display = display
         self.photo_id: int | None = None
         self.among_others = False
         self._detail: tuple[PictureRequest, Loaded] | None = None  # the last part fetched at 100%
@@ -70,11 +67,11 @@ class Canvas(QWidget):
         size = self._pixels(photo)
         area = QRectF(self.rect())
         ratio = self.devicePixelRatioF()
-        if not self._look.zoomed:
+        if not self._display.zoomed:
             return fitted_rect(QSize(*size), area - QMarginsF(6, 6, 6, 6))
         corner = []
         for pixels, room, centre in zip(
-            size, (area.width() * ratio, area.height() * ratio), self._look.centre, strict=True
+            size, (area.width() * ratio, area.height() * ratio), self._display.centre, strict=True
         ):
             start = (room - pixels) / 2 if pixels <= room else min(0, max(room - pixels, room / 2 - centre * pixels))
             corner.append(round(start) / ratio)
@@ -82,8 +79,8 @@ class Canvas(QWidget):
 
     def requests(self, photo: Photo) -> list[PictureRequest]:
         """The fitted picture, and at 100% the part on screen."""
-        whole = fitted_request(photo, self, self._look)
-        if not self._look.zoomed:
+        whole = fitted_request(photo, self, self._display)
+        if not self._display.zoomed:
             return [whole]
         frame, (width, height) = self._frame(photo), self._pixels(photo)
         seen = QRectF(self.rect()).translated(-frame.topLeft())
@@ -100,7 +97,7 @@ class Canvas(QWidget):
             resized = not loaded.picture or loaded.picture.decoded_size != self._pixels(photo)
             self._detail = request, loaded
             if resized:  # a developed RAW is seldom quite the size that its header gave
-                self.looked.emit()
+                self.photo_resized.emit()
         if self._detail and (image := self._detail[1].image):
             left, top, _, _ = self._detail[0].box.pixels(*self._pixels(photo))
             ratio, corner = self.devicePixelRatioF(), self._frame(photo).topLeft()
@@ -122,7 +119,7 @@ class Canvas(QWidget):
             frame, request = self._frame(photo), self.requests(photo)[0]
             shown = images.best_so_far(photo, request)
             whole = images.picture(photo, request)
-            if shown and self._look.zoomed:
+            if shown and self._display.zoomed:
                 painter.drawImage(frame, shown)
             elif shown:
                 draw_picture(painter, shown, fitted_rect(shown.size(), frame))
@@ -131,7 +128,7 @@ class Canvas(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, f"⚠\n{problem}")
             notes: list[Chip] = [(photo.name, theme.INK)]
             notes += [] if photo.score is None else [(f"Score {photo.score:.0f}", theme.INK)]
-            if self._look.zoomed and not photo.error:
+            if self._display.zoomed and not photo.error:
                 notes.append((self._paint_detail(painter, photo), theme.ACCENT))
             elif photo.crop:
                 dim_outside(painter, frame, box_rect(photo.crop, frame))
@@ -153,17 +150,15 @@ class Canvas(QWidget):
         self.pressed.emit()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grip is not None and self.photo and self._look.zoomed:
+        if self._grip is not None and self.photo and self._display.zoomed:
             moved = event.position() - self._grip
             if self._dragged or moved.manhattanLength() > 3:
-                self._look.centre = self._fraction_at(self.photo, QRectF(self.rect()).center() - moved)
+                self._display.centre = self._fraction_at(self.photo, QRectF(self.rect()).center() - moved)
                 self._grip, self._dragged = event.position(), True
-                self.looked.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._grip is not None and not self._dragged and self.photo and event.button() == Qt.MouseButton.LeftButton:
-            if not self._look.zoomed:
-                self._look.centre = self._fraction_at(self.photo, event.position())
-            self._look.zoomed = not self._look.zoomed
-            self.looked.emit()
+            if not self._display.zoomed:
+                self._display.centre = self._fraction_at(self.photo, event.position())
+            self._display.zoomed = not self._display.zoomed
         self._grip = None

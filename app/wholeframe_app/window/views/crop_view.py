@@ -12,11 +12,12 @@ from wholeframe.catalog.records import Photo
 from wholeframe.errors import UsageError
 from wholeframe.geometry import Box
 from wholeframe.jobs.composition import CropAnalysis
-from wholeframe_app.window.parts.controls import STRETCH, button, column, holding, label, named, row
+from wholeframe_app.window.parts.controls import STRETCH, button, column, holding, is_enter, label, named, row
 from wholeframe_app.window.parts.still import Still
+from wholeframe_app.window.state import DisplayOptions, WindowState
 from wholeframe_app.window.tasks import Task, TaskSlot
 from wholeframe_app.window.views.analysis_view import AnalysisView
-from wholeframe_app.window.views.canvas import Look, fitted_request
+from wholeframe_app.window.views.canvas import fitted_request
 from wholeframe_app.window.views.crop_canvas import CropCanvas
 from wholeframe_app.window.workspace import Workspace
 
@@ -31,11 +32,11 @@ def _about(advice: CropSuggestions) -> str:
 
 
 class CropView(AnalysisView):
-    def __init__(self, space: Workspace) -> None:
+    def __init__(self, space: Workspace, state: WindowState) -> None:
         super().__init__(space, "Crop suggestions")
         self.canvas = CropCanvas()
         self._judging = TaskSlot(self)
-        self.shape_text = "free"
+        self._state = state
         self.analysis: CropAnalysis | None = None
         self._searching: Task | None = None
         self.shape = named(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Crop shape")
@@ -87,7 +88,7 @@ class CropView(AnalysisView):
             self._suggest(photo, keep_box=photo.crop is not None)
 
     def _suggest(self, photo: Photo, keep_box: bool) -> None:
-        shape, known = self.shape_text, self.analysis
+        shape, known = self._state.crop_shape, self.analysis
 
         def work(task: Task) -> CropSuggestions:
             analysis = known or CropAnalysis(self.space.library, photo, task.progress)
@@ -116,14 +117,14 @@ class CropView(AnalysisView):
             self.canvas.locked = parse_shape(self.shape.currentText(), 1) is not None
         except UsageError as error:
             return self.sentence.setText(str(error))
-        self.shape_text = self.shape.currentText().strip().lower()
+        self._state.crop_shape = self.shape.currentText().strip().lower()
         self.setFocus()
         if self.space.photo and self.space.photo.readable:
             self.canvas.box = None  # so that the Enter that ended the typing accepts nothing
             self._suggest(self.space.photo, keep_box=False)
 
     def search(self) -> None:
-        analysis, shape = self.analysis, self.shape_text
+        analysis, shape = self.analysis, self._state.crop_shape
         if self._searching and self._searching.running:
             self.job.cancel()
             self.sentence.setText(self.canvas.advice.sentence if self.canvas.advice else "")
@@ -181,7 +182,7 @@ class CropView(AnalysisView):
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             step = 1 if event.key() == Qt.Key.Key_Down else -1
             self.choose(boxes.index(self.canvas.box) + step if self.canvas.box in boxes else 0)
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif is_enter(event):
             self.accept()
         else:
             event.ignore()
@@ -200,7 +201,7 @@ class CropView(AnalysisView):
         advice = self.canvas.advice
         canvas.image, canvas.show_map = None, self.map_switch.isChecked()
         if photo:
-            request = fitted_request(photo, canvas, Look())
+            request = fitted_request(photo, canvas, DisplayOptions())
             images.want_pictures(self, [(photo, request)])
             canvas.image = images.best_so_far(photo, request)
         canvas.update()

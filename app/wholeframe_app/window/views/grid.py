@@ -7,7 +7,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPaintEvent, QResizeEvent
 
 from wholeframe_app.window import theme
+from wholeframe_app.window.parts.controls import is_enter
 from wholeframe_app.window.parts.painting import smooth_painter
+from wholeframe_app.window.state import WindowState
 from wholeframe_app.window.views.tile import CAPTION
 from wholeframe_app.window.views.tiles import SHIFT, Tiles
 from wholeframe_app.window.workspace import Workspace
@@ -16,9 +18,9 @@ HEADER = 30
 
 
 class Grid(Tiles):
-    def __init__(self, space: Workspace) -> None:
+    def __init__(self, space: Workspace, state: WindowState) -> None:
         super().__init__(space, "Photos")
-        self.tile_width = 220
+        self._state = state
         self._columns = 1
         self._width = 1.0
         self._height = 1
@@ -26,14 +28,11 @@ class Grid(Tiles):
         self._chapters: set[int] = set()  # positions at which one starts
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        state.events.tile_width.connect(self._lay_out_in_place)
 
     @property
     def in_use(self) -> bool:
         return self.underMouse() or self.verticalScrollBar().value() > 0
-
-    def set_tile_width(self, width: int) -> None:
-        self.tile_width = width
-        self._lay_out_in_place()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out_in_place()
@@ -56,7 +55,7 @@ class Grid(Tiles):
 
     def lay_out(self) -> None:
         count, chapters = len(self.space.shown), self._chapter_starts()
-        self._columns = max(1, round(self.viewport().width() / self.tile_width))
+        self._columns = max(1, round(self.viewport().width() / self._state.tile_width))
         self._width = self.viewport().width() / self._columns
         self._height = round(self._width * 0.8) + CAPTION
         bounds = [0, *chapters[1:].tolist(), count]
@@ -104,7 +103,7 @@ class Grid(Tiles):
         page = max(1, self.viewport().height() // self._height)
         if position < 0:
             return event.ignore()
-        if event.key() in (key.Key_Return, key.Key_Enter):
+        if is_enter(event):
             return self.activated.emit()
         lines = {key.Key_Up: -1, key.Key_Down: 1, key.Key_PageUp: -page, key.Key_PageDown: page}
         targets = {key.Key_Left: position - 1, key.Key_Right: position + 1, key.Key_Home: 0, key.Key_End: 2**31}

@@ -1,0 +1,21 @@
+"""Every module that declares commands. Importing one registers them."""
+
+from wholeframe_app.window.commands import (  # noqa: F401
+    albums,
+    application,
+    crops,
+    delivery,
+    editing,
+    help_menu,
+    marks,
+    models,
+    picks,
+    searching,
+    stacks,
+    views,
+)
+from wholeframe_app.window.commands.registry import COMMANDS, Command
+
+
+def all_commands() -> list[Command]:
+    return list(COMMANDS.values())

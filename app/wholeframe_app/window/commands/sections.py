@@ -1,0 +1,52 @@
+"""The menus, and the places in them where a command can go."""
+
+from enum import Enum, auto
+
+
+class Menu(Enum):
+    """A menu of the menu bar, from left to right. The value is its title."""
+
+    FILE = "&File"
+    EDIT = "&Edit"
+    PHOTO = "&Photo"
+    VIEW = "&View"
+    CULL = "&Cull"
+    MODELS = "&Models"
+    HELP = "&Help"
+
+
+class Section(Enum):
+    """A run of menu items between separators, or a submenu."""
+
+    IMPORT = auto()
+    ALBUM = auto()
+    DELIVERY = auto()
+    APPLICATION = auto()
+    HISTORY = auto()
+    SELECTION = auto()
+    FLAGS = auto()
+    STARS = auto()
+    LABELS = auto()
+    MARKING = auto()
+    STACKS = auto()
+    MODES = auto()
+    DISPLAY = auto()
+    MOVING = auto()
+    ARRANGING = auto()
+    PICKS = auto()
+    CROPS = auto()
+    SEARCH = auto()
+    MODELS = auto()
+    HELP = auto()
+
+
+SECTIONS: dict[Menu, tuple[Section, ...]] = {
+    Menu.FILE: (Section.IMPORT, Section.ALBUM, Section.DELIVERY, Section.APPLICATION),
+    Menu.EDIT: (Section.HISTORY, Section.SELECTION),
+    Menu.PHOTO: (Section.FLAGS, Section.STARS, Section.LABELS, Section.MARKING, Section.STACKS),
+    Menu.VIEW: (Section.MODES, Section.DISPLAY, Section.MOVING, Section.ARRANGING),
+    Menu.CULL: (Section.PICKS, Section.CROPS, Section.SEARCH),
+    Menu.MODELS: (Section.MODELS,),
+    Menu.HELP: (Section.HELP,),
+}
+SUBMENUS = {Section.FLAGS: "Flag", Section.STARS: "Stars", Section.LABELS: "Label"}
