@@ -120,7 +120,7 @@ def crops(scratch):
         window.navigation.enter(Mode.CROP)
         for _ in range(8):
             wait(lambda: view.analysis and not view.job.running)
-            quick.append(timed(lambda: (window.navigation.step(1), wait(lambda: view.canvas.advice))))
+            quick.append(timed(lambda: (window.navigation.step(1), wait(lambda: view.canvas.suggestions))))
         wait(lambda: not view.job.running)
         show("Crop suggestions and map, from opening a photo", milliseconds(quick))
         box = view.canvas.box

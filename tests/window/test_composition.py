@@ -11,7 +11,7 @@ def test_a_crop_is_suggested_dragged_accepted_compared_and_undone(user, tmp_path
     user.drop(save(tmp_path / "a.jpg", sample(3), orientation=8))
     view, canvas = user.window.crop_view, user.window.crop_view.canvas
     user.press("R")
-    user.wait(lambda: canvas.advice and canvas.advice.whole.aesthetic and canvas.image)
+    user.wait(lambda: canvas.suggestions and canvas.suggestions.whole.aesthetic and canvas.image)
     view.shape.setFocus()
     user.press("Ctrl+A")
     user.type("5:7")
@@ -43,12 +43,12 @@ def test_the_exhaustive_search_shows_progress_and_can_be_stopped(user, tmp_path)
     user.press("R")
     view = user.window.crop_view
     user.wait(lambda: view.analysis and not view.job.running)
-    advice = view.canvas.advice
+    suggestions = view.canvas.suggestions
     user.click("Try every window (slow)")
     user.wait(lambda: "Scoring every window" in view.sentence.text())
     user.click("Stop")
     user.wait(lambda: view.search_button.text() != "Stop")
-    assert view.canvas.advice is advice
+    assert view.canvas.suggestions is suggestions
 
 
 def test_a_selections_suggestions_are_no_marks_until_accepted(user, shoot):
@@ -68,6 +68,6 @@ def test_the_exhaustive_searchs_figures_are_not_called_framing(user, tmp_path):
     user.wait(lambda: view.analysis and not view.job.running)
     assert "framing" in view.reading.text()
     user.click("Try every window (slow)")
-    user.wait(lambda: view.canvas.advice.exhaustive)
+    user.wait(lambda: view.canvas.suggestions.exhaustive)
     texts = [part.text() for part in (view.sentence, view.whole, view.reading, view.choices[0])]
     assert "aesthetics" in view.reading.text() and not any("fram" in text.replace("Whole frame", "") for text in texts)

@@ -24,7 +24,7 @@ def test_my_stars_teach_it_my_taste_and_the_grid_is_ranked_again(user, tmp_path)
     wizard = open_wizard(user)
     review = go_to(user, wizard, PageId.REVIEW)
     user.wait(review.isComplete)
-    assert "18 rated high, 18 low" in review.status.text() and review.stills[0][0].image
+    assert "18 rated high, 18 low" in review.status.text() and review.previews[0][0].image
     assert "is better" in go_to(user, wizard, PageId.RESULTS).status.text() and wizard.page(PageId.TRAINING).points
     go_to(user, wizard, PageId.NAME)
     user.click("Finish", wizard)

@@ -9,7 +9,7 @@ from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.workspace import Workspace
 
 
-class Activity(QWidget):
+class JobProgress(QWidget):
     def __init__(self, task: Task, pausable: bool) -> None:
         super().__init__()
         self._task = task
@@ -45,19 +45,19 @@ class StatusBar(QStatusBar):
         self._space = space
         self.counts = label(style="faint")
         self.device = label(style="faint")
-        self._activities = row(STRETCH)
+        self._jobs = row(STRETCH)
         self.setSizeGripEnabled(False)
         self.setContentsMargins(8, 0, 8, 0)
         self.setMinimumHeight(28)
         self.counts.setMinimumWidth(1)
         self.addWidget(self.counts, 1)
-        self.addPermanentWidget(holding(self._activities))
+        self.addPermanentWidget(holding(self._jobs))
         self.addPermanentWidget(self.device)
         for changed in (space.moved, space.updated, preferences.changed):
             changed.connect(self._refresh)
 
     def follow(self, task: Task, pausable: bool = False) -> None:
-        self._activities.addWidget(Activity(task, pausable))
+        self._jobs.addWidget(JobProgress(task, pausable))
 
     def _refresh(self) -> None:
         space = self._space

@@ -11,8 +11,8 @@ from wholeframe.jobs.composition import CropAnalysis, fixed_input_models
 from wholeframe.viewing.figures import comparison_sheet, png_bytes
 from wholeframe_app.window.parts.bars import Bars, subnet_values
 from wholeframe_app.window.parts.controls import STRETCH, button, column, label, row
+from wholeframe_app.window.parts.image_view import ImageView
 from wholeframe_app.window.parts.painting import from_pillow
-from wholeframe_app.window.parts.still import Still
 from wholeframe_app.window.views.analysis_view import AnalysisView
 from wholeframe_app.window.workspace import Workspace
 
@@ -20,18 +20,18 @@ from wholeframe_app.window.workspace import Workspace
 class VersionCard(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.still = Still("Version of the photo", 150)
+        self.preview = ImageView("Version of the photo", 150)
         self.bars = Bars("Sub-network scores")
         self.title = label(style="strong")
         self.note = label(wrap=True)
         self.baselines = label(style="faint", wrap=True)
         self.note.setMinimumHeight(36)
-        self.setLayout(layout := column(self.still, self.title, self.note, self.bars, self.baselines, margin=6))
+        self.setLayout(layout := column(self.preview, self.title, self.note, self.bars, self.baselines, margin=6))
         layout.setStretch(0, 1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def show_version(self, version: Version) -> None:
-        self.still.show_image(from_pillow(version.image))
+        self.preview.show_image(from_pillow(version.image))
         self.title.setText(version.heading)
         self.note.setText(version.sentence)
         self.bars.show_values(subnet_values(version.prediction.subnets))

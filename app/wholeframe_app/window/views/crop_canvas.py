@@ -29,7 +29,7 @@ class CropCanvas(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.image: QImage | None = None
-        self.advice: CropSuggestions | None = None
+        self.suggestions: CropSuggestions | None = None
         self.box: Box | None = None
         self.locked = self.show_map = False
         self._grip: tuple[QPointF, Box, tuple[int, int]] | None = None
@@ -41,9 +41,9 @@ class CropCanvas(QWidget):
         area = QRectF(self.rect()) - QMarginsF(14, 14, 14, 14)
         return fitted_rect(self.image.size(), area) if self.image else area
 
-    def _paint_map(self, painter: QPainter, advice: CropSuggestions) -> None:
+    def _paint_map(self, painter: QPainter, suggestions: CropSuggestions) -> None:
         painter.setOpacity(0.6)
-        painter.drawImage(self.frame, from_pillow(heat_picture(advice.quality_map)))
+        painter.drawImage(self.frame, from_pillow(heat_picture(suggestions.quality_map)))
         painter.setOpacity(1)
         bar = QRectF(self.frame.center().x() - 70, self.frame.bottom() - 28, 140, 18)
         gradient = QLinearGradient(bar.topLeft(), bar.topRight())
@@ -72,11 +72,11 @@ class CropCanvas(QWidget):
             if self.image is None:
                 return
             painter.drawImage(self.frame, self.image)
-            if self.show_map and self.advice:
-                self._paint_map(painter, self.advice)
+            if self.show_map and self.suggestions:
+                self._paint_map(painter, self.suggestions)
             elif self.box:
                 dim_outside(painter, self.frame, box_rect(self.box, self.frame))
-            for number, crop in enumerate(self.advice.crops if self.advice else []):
+            for number, crop in enumerate(self.suggestions.crops if self.suggestions else []):
                 rect = box_rect(crop.box, self.frame)
                 colour = QColor(CROP_COLOURS[number])
                 painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -13,7 +13,7 @@ from wholeframe.errors import UsageError
 from wholeframe.geometry import Box
 from wholeframe.jobs.composition import CropAnalysis
 from wholeframe_app.window.parts.controls import STRETCH, button, column, holding, is_enter, label, named, row
-from wholeframe_app.window.parts.still import Still
+from wholeframe_app.window.parts.image_view import ImageView
 from wholeframe_app.window.state import DisplayOptions, WindowState
 from wholeframe_app.window.tasks import Task, TaskSlot
 from wholeframe_app.window.views.analysis_view import AnalysisView
@@ -24,9 +24,9 @@ from wholeframe_app.window.workspace import Workspace
 SEARCH = "Try every window (slow)"
 
 
-def _about(advice: CropSuggestions) -> str:
-    lines = [f"Whole frame: {'aesthetics' if advice.exhaustive else 'framing'} {advice.whole.score:.0f}"]
-    if not advice.improving and any(advice.lead(crop) > 0 for crop in advice.crops):
+def _about(suggestions: CropSuggestions) -> str:
+    lines = [f"Whole frame: {'aesthetics' if suggestions.exhaustive else 'framing'} {suggestions.whole.score:.0f}"]
+    if not suggestions.improving and any(suggestions.lead(crop) > 0 for crop in suggestions.crops):
         lines.insert(0, "The better-framed ones lose appeal.")
     return "\n".join([*lines, "Up and Down choose a crop."])
 
@@ -35,7 +35,7 @@ class CropView(AnalysisView):
     def __init__(self, space: Workspace, state: WindowState) -> None:
         super().__init__(space, "Crop suggestions")
         self.canvas = CropCanvas()
-        self._judging = TaskSlot(self)
+        self._scoring_box = TaskSlot(self)
         self._state = state
         self.analysis: CropAnalysis | None = None
         self._searching: Task | None = None
@@ -51,8 +51,8 @@ class CropView(AnalysisView):
         self.map_switch = QCheckBox("Quality map")
         self.map_switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.map_switch.setToolTip("Each window's score at its centre, with the worst crop beside the best")
-        self._best = Still("Best crop", 84)
-        self._worst = Still("Worst crop", 84)
+        self._best = ImageView("Best crop", 84)
+        self._worst = ImageView("Worst crop", 84)
         self._captions = label(style="faint"), label(style="faint")
         self._extremes = holding(row(column(self._best, self._captions[0]), column(self._worst, self._captions[1])))
         self.accept_button = button("Accept (Enter)", self.accept, "primary")
@@ -74,14 +74,14 @@ class CropView(AnalysisView):
             edit.returnPressed.connect(self._reshape)
         self.map_switch.toggled.connect(self._redraw)
         self.canvas.changed.connect(self._read_box)
-        self.canvas.released.connect(self._judge_box)
+        self.canvas.released.connect(self._score_box)
         for changed in (space.updated, space.images.pictures.arrived, space.images.thumbnails.arrived):
             changed.connect(self._redraw)
 
     def begin(self, photo: Photo | None) -> None:
-        self.analysis = self.canvas.advice = None
+        self.analysis = self.canvas.suggestions = None
         self.canvas.box = photo.crop if photo else None
-        self._judging.cancel()
+        self._scoring_box.cancel()
         self.reading.clear()
         self._redraw()
         if photo:
@@ -92,23 +92,25 @@ class CropView(AnalysisView):
 
         def work(task: Task) -> CropSuggestions:
             analysis = known or CropAnalysis(self.space.library, photo, task.progress)
-            advice = analysis.suggest(shape)
-            task.post(self._show, analysis, advice, keep_box)
-            return analysis.confirm(advice)
+            suggestions = analysis.suggest(shape)
+            task.post(self._show, analysis, suggestions, keep_box)
+            return analysis.confirm(suggestions)
 
-        def confirmed(advice: CropSuggestions) -> None:
-            first, photo = self.canvas.advice, self.space.photo
+        def confirmed(suggestions: CropSuggestions) -> None:
+            first, photo = self.canvas.suggestions, self.space.photo
             offered = first and (first.improving or first.crops)[0].box
             untouched = self.canvas.box == offered and not (photo and photo.crop == offered)
-            self._show(self.analysis, advice, keep_box or not untouched)
+            self._show(self.analysis, suggestions, keep_box or not untouched)
 
         self.run(work, confirmed)
 
-    def _show(self, analysis: CropAnalysis | None, advice: CropSuggestions, keep_box: bool) -> None:
-        self.analysis, self.canvas.advice = analysis, advice
-        self.sentence.setText("Checking the best crops…" if advice.whole.aesthetic is None else advice.sentence)
+    def _show(self, analysis: CropAnalysis | None, suggestions: CropSuggestions, keep_box: bool) -> None:
+        self.analysis, self.canvas.suggestions = analysis, suggestions
+        self.sentence.setText(
+            "Checking the best crops…" if suggestions.whole.aesthetic is None else suggestions.sentence
+        )
         if not keep_box:
-            self.canvas.box = (advice.improving or advice.crops)[0].box
+            self.canvas.box = (suggestions.improving or suggestions.crops)[0].box
         self._read_box()
         self._redraw()
 
@@ -127,7 +129,7 @@ class CropView(AnalysisView):
         analysis, shape = self.analysis, self._state.crop_shape
         if self._searching and self._searching.running:
             self.job.cancel()
-            self.sentence.setText(self.canvas.advice.sentence if self.canvas.advice else "")
+            self.sentence.setText(self.canvas.suggestions.sentence if self.canvas.suggestions else "")
         elif analysis:
             self._searching = task = self.run(
                 lambda task: analysis.search(shape, task.progress), lambda found: self._show(analysis, found, False)
@@ -136,23 +138,23 @@ class CropView(AnalysisView):
             self.search_button.setText("Stop")
 
     def _against_whole(self, crop: Crop) -> str:
-        advice = self.canvas.advice
-        assert advice is not None
-        if advice.exhaustive:  # a dragged crop has no such figure until its own pixels are judged
+        suggestions = self.canvas.suggestions
+        assert suggestions is not None
+        if suggestions.exhaustive:  # a dragged crop has no such figure until its own pixels are judged
             if crop.aesthetic is None:
                 return "let go to score it"
             crop = crop._replace(score=100 * crop.aesthetic)
-            return f"aesthetics {crop.score:.0f} ({advice.lead(crop):+})"
-        gain = advice.gain(crop)
-        framing = f"framing {crop.score:.0f} ({advice.lead(crop):+})"
+            return f"aesthetics {crop.score:.0f} ({suggestions.lead(crop):+})"
+        gain = suggestions.gain(crop)
+        framing = f"framing {crop.score:.0f} ({suggestions.lead(crop):+})"
         return framing if gain is None else f"{framing}, aesthetics {round(100 * gain):+}"
 
     def _read_box(self) -> None:
-        if self.analysis and self.canvas.advice and (box := self.canvas.box):
-            crop = next((crop for crop in self.canvas.advice.crops if crop.box == box), None)
+        if self.analysis and self.canvas.suggestions and (box := self.canvas.box):
+            crop = next((crop for crop in self.canvas.suggestions.crops if crop.box == box), None)
             self.reading.setText(f"This crop: {self._against_whole(crop or Crop(box, self.analysis.score(box)))}")
 
-    def _judge_box(self) -> None:
+    def _score_box(self) -> None:
         if (analysis := self.analysis) and (box := self.canvas.box):
             crop = Crop(box, analysis.score(box))
 
@@ -160,12 +162,12 @@ class CropView(AnalysisView):
                 if box == self.canvas.box:
                     self.reading.setText(f"This crop: {self._against_whole(found)}")
 
-            self._judging.start(lambda task: analysis.judged([crop])[0], show)
+            self._scoring_box.start(lambda task: analysis.judged([crop])[0], show)
             self._redraw()
 
     def choose(self, number: int) -> None:
-        if self.canvas.advice:
-            self.canvas.box = self.canvas.advice.crops[number % len(self.canvas.advice.crops)].box
+        if self.canvas.suggestions:
+            self.canvas.box = self.canvas.suggestions.crops[number % len(self.canvas.suggestions.crops)].box
             self._read_box()
             self._redraw()
 
@@ -178,7 +180,7 @@ class CropView(AnalysisView):
             self.space.mark("Remove crop", [self.space.current], crop=None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        boxes = [crop.box for crop in self.canvas.advice.crops] if self.canvas.advice else []
+        boxes = [crop.box for crop in self.canvas.suggestions.crops] if self.canvas.suggestions else []
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             step = 1 if event.key() == Qt.Key.Key_Down else -1
             self.choose(boxes.index(self.canvas.box) + step if self.canvas.box in boxes else 0)
@@ -187,10 +189,10 @@ class CropView(AnalysisView):
         else:
             event.ignore()
 
-    def _cut(self, still: Still, box: Box) -> None:
+    def _cut(self, preview: ImageView, box: Box) -> None:
         if image := self.canvas.image:
             left, top, right, bottom = box.pixels(image.width(), image.height())
-            still.show_image(image.copy(QRect(left, top, right - left, bottom - top)))
+            preview.show_image(image.copy(QRect(left, top, right - left, bottom - top)))
 
     def _redraw(self) -> None:
         if not self.isVisible():
@@ -198,29 +200,29 @@ class CropView(AnalysisView):
         photo = self.space.photo
         images = self.space.images
         canvas = self.canvas
-        advice = self.canvas.advice
+        suggestions = self.canvas.suggestions
         canvas.image, canvas.show_map = None, self.map_switch.isChecked()
         if photo:
             request = fitted_request(photo, canvas, DisplayOptions())
             images.want_pictures(self, [(photo, request)])
             canvas.image = images.best_so_far(photo, request)
         canvas.update()
-        crops = advice.crops if advice else []
+        crops = suggestions.crops if suggestions else []
         for number, choice in enumerate(self.choices):
             choice.setVisible(number < len(crops))
             if number < len(crops):
                 choice.setChecked(crops[number].box == canvas.box)
                 choice.setText(f"{number + 1}: {self._against_whole(crops[number])}")
-        self.whole.setText(_about(advice) if advice else "")
+        self.whole.setText(_about(suggestions) if suggestions else "")
         accepted = bool(photo and photo.crop and photo.crop == canvas.box)
         self.accept_button.setText("✓ Accepted" if accepted else "Accept (Enter)")
         self.accept_button.setEnabled(bool(canvas.box) and not accepted)
         self.clear_button.setEnabled(bool(photo and photo.crop))
-        self._extremes.setVisible(bool(advice) and canvas.show_map)
-        if advice and canvas.show_map:
+        self._extremes.setVisible(bool(suggestions) and canvas.show_map)
+        if suggestions and canvas.show_map:
             shown = zip(
-                (self._best, self._worst), self._captions, ("Best", "Worst"), (crops[0], advice.worst), strict=True
+                (self._best, self._worst), self._captions, ("Best", "Worst"), (crops[0], suggestions.worst), strict=True
             )
-            for still, caption, word, crop in shown:
-                self._cut(still, crop.box)
+            for preview, caption, word, crop in shown:
+                self._cut(preview, crop.box)
                 caption.setText(f"{word}: {crop.score:.0f}")

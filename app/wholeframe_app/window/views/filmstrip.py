@@ -3,11 +3,11 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QWheelEvent
 
-from wholeframe_app.window.views.tiles import Tiles
+from wholeframe_app.window.views.tile_view import TileView
 from wholeframe_app.window.workspace import Workspace
 
 
-class Filmstrip(Tiles):
+class Filmstrip(TileView):
     captioned = False
     WIDTH, HEIGHT = 116, 84
 

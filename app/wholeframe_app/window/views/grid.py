@@ -11,13 +11,13 @@ from wholeframe_app.window.parts.controls import is_enter
 from wholeframe_app.window.parts.painting import smooth_painter
 from wholeframe_app.window.state import WindowState
 from wholeframe_app.window.views.tile import CAPTION
-from wholeframe_app.window.views.tiles import SHIFT, Tiles
+from wholeframe_app.window.views.tile_view import SHIFT, TileView
 from wholeframe_app.window.workspace import Workspace
 
 HEADER = 30
 
 
-class Grid(Tiles):
+class Grid(TileView):
     def __init__(self, space: Workspace, state: WindowState) -> None:
         super().__init__(space, "Photos")
         self._state = state

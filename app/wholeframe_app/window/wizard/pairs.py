@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QKeySequence, QShortcut
 from wholeframe.training.dataset import FEWEST_LABELS
 from wholeframe.training.pairs import most_telling_pair
 from wholeframe_app.window.parts.controls import button, column, row
-from wholeframe_app.window.parts.still import Still
+from wholeframe_app.window.parts.image_view import ImageView
 from wholeframe_app.window.wizard.page import Draft, Page
 
 GOOD_ROUND = 30
@@ -18,12 +18,12 @@ class PairsPage(Page):
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Which of these two do you prefer?")
-        self.stills = [Still("Left photo", 240), Still("Right photo", 240)]
+        self.previews = [ImageView("Left photo", 240), ImageView("Right photo", 240)]
         self.buttons = [button("← This one", lambda: self._choose(0)), button("This one →", lambda: self._choose(1))]
         self._pair: tuple[int, int] | None = None
         self._random = np.random.default_rng()
         answers = row(self.buttons[0], button("Neither ↓", self._ask), self.buttons[1])
-        layout = column(row(*self.stills), answers, self.status)
+        layout = column(row(*self.previews), answers, self.status)
         self.setLayout(layout)
         layout.setStretch(0, 1)
         for key, act in (
@@ -52,8 +52,8 @@ class PairsPage(Page):
 
         def show(images: list[QImage | None]) -> None:
             self._pair = photos[0].id, photos[1].id
-            for still, image in zip(self.stills, images, strict=True):
-                still.show_image(image)
+            for preview, image in zip(self.previews, images, strict=True):
+                preview.show_image(image)
 
         self.job.start(lambda task: [self.draft.space.images.read_thumbnail(photo).image for photo in photos], show)
 

@@ -10,7 +10,7 @@ from wholeframe.signals import SCENES
 from wholeframe.training.options import LabelSource
 from wholeframe.wording import listed
 from wholeframe_app.window.parts.controls import STRETCH, column, label, named, row
-from wholeframe_app.window.parts.still import Still
+from wholeframe_app.window.parts.image_view import ImageView
 from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.wizard.page import Draft, Page, PageId
 
@@ -24,10 +24,12 @@ class ReviewPage(Page):
         super().__init__(draft, "The labels")
         self.status.setObjectName("strong")
         self._headings = [label(style="heading") for _ in range(2)]
-        self.stills = [[Still("Sample photo", 135) for _ in range(SAMPLES)] for _ in range(2)]
+        self.previews = [[ImageView("Sample photo", 135) for _ in range(SAMPLES)] for _ in range(2)]
         self.left_out = named(QPlainTextEdit(readOnly=True), "Files left out")
         self.left_out.setMaximumHeight(90)
-        samples = [column(heading, row(*stills)) for heading, stills in zip(self._headings, self.stills, strict=True)]
+        samples = [
+            column(heading, row(*previews)) for heading, previews in zip(self._headings, self.previews, strict=True)
+        ]
         self.setLayout(column(self.status, self.bar, *samples, self.left_out, STRETCH))
 
     def initializePage(self) -> None:
@@ -58,10 +60,10 @@ class ReviewPage(Page):
         self.run(work, self._show)
 
     def _show_samples(self, groups: list[tuple[str, list[QImage | None]]]) -> None:
-        for heading, stills, (title, images) in zip(self._headings, self.stills, groups, strict=True):
+        for heading, previews, (title, images) in zip(self._headings, self.previews, groups, strict=True):
             heading.setText(title)
-            for index, still in enumerate(stills):
-                still.show_image(images[index] if index < len(images) else None)
+            for index, preview in enumerate(previews):
+                preview.show_image(images[index] if index < len(images) else None)
 
     def _show(self, gathered: LabelledPhotos) -> None:
         self.draft.gathered, missing = gathered, gathered.left_out

@@ -12,7 +12,7 @@ from wholeframe_app.window.workspace import Workspace
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
-class Tiles(QAbstractScrollArea):
+class TileView(QAbstractScrollArea):
     activated = Signal()
     menu_wanted = Signal(QPoint)
     captioned = True

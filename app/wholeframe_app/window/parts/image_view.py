@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from wholeframe_app.window.parts.painting import fitted_rect, smooth_painter
 
 
-class Still(QWidget):
+class ImageView(QWidget):
     def __init__(self, name: str, height: int = 0) -> None:
         super().__init__()
         self.setAccessibleName(name)
