@@ -13,7 +13,11 @@ from wholeframe.progress import Progress, Step
 
 
 class Task(QObject):
-    """Once cancelled, it says nothing more but `ended`."""
+    """Work on a thread of its own, which starts at once. Its signals arrive on the window's thread.
+
+    `stepped` carries a Step, `noticed` a notice's text, `done` the work's result and `failed` the error's text. `ended`
+    carries nothing and always comes last. It is the only one that still comes once the task is cancelled.
+    """
 
     stepped = Signal(object)
     noticed = Signal(str)

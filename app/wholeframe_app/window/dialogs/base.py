@@ -7,6 +7,8 @@ from wholeframe_app.window.parts.controls import column
 
 
 class Dialog(QDialog):
+    """A dialog with a title, deleted when it closes."""
+
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
@@ -14,6 +16,8 @@ class Dialog(QDialog):
 
 
 class FormDialog(Dialog):
+    """A dialog of labelled fields in `form`, above Cancel and the default button, `ok`."""
+
     def __init__(self, parent: QWidget, title: str, verb: str = "OK") -> None:
         super().__init__(parent, title)
         self.setMinimumWidth(500)

@@ -15,6 +15,8 @@ from wholeframe_app.window.tasks import Task
 
 
 class ModelsDialog(Dialog):
+    """The saved models, with what the highlighted one learnt from and the buttons that act on it."""
+
     def __init__(self, parent: QWidget, library: Library, use_model: Callable[[ModelCard], None]) -> None:
         super().__init__(parent, "Models")
         self._window, self._library, self._use_model = parent, library, use_model

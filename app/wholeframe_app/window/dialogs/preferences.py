@@ -10,6 +10,8 @@ from wholeframe_app.window.preferences import Preferences
 
 
 class PreferencesDialog(FormDialog):
+    """A form for the library's settings, which change only when it is accepted."""
+
     def __init__(self, parent: QWidget, preferences: Preferences) -> None:
         super().__init__(parent, "Preferences")
         self._preferences = preferences

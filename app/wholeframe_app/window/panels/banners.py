@@ -12,6 +12,8 @@ GOOD_NEWS_MS = 15_000
 
 
 class Banners(QWidget):
+    """A pile of notices with buttons. A new one replaces any of the same kind, and `shown` holds them by kind."""
+
     def __init__(self) -> None:
         super().__init__()
         self.shown: dict[str, QWidget] = {}

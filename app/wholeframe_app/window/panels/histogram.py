@@ -10,6 +10,8 @@ from wholeframe_app.window.parts.painting import smooth_painter
 
 
 class Histogram(QWidget):
+    """Plots the counts of red, green and blue over one another."""
+
     counts: np.ndarray | None = None
 
     def show_counts(self, counts: np.ndarray | None) -> None:

@@ -10,6 +10,8 @@ from wholeframe_app.window.workspace import Workspace
 
 
 class JobProgress(QWidget):
+    """One job's step, progress bar and Pause or Cancel button. It appears at the first step, and goes with the job."""
+
     def __init__(self, task: Task, pausable: bool) -> None:
         super().__init__()
         self._task = task
@@ -40,6 +42,8 @@ class JobProgress(QWidget):
 
 
 class StatusBar(QStatusBar):
+    """The album's counts, the progress of each running job, and the model and device in use."""
+
     def __init__(self, space: Workspace, preferences: Preferences) -> None:
         super().__init__()
         self._space = space

@@ -13,6 +13,8 @@ from wholeframe_app.window.workspace import Workspace
 
 
 class Toolbar(QToolBar):
+    """The buttons for the modes and for finishing, around the controls that sort, filter, search and size the grid."""
+
     def __init__(self, space: Workspace, state: WindowState, modes: list[QAction], finishers: list[QAction]) -> None:
         super().__init__("Tools", movable=False)
         self._space = space

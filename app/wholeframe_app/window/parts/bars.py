@@ -12,6 +12,8 @@ from wholeframe_app.window.parts.painting import smooth_painter
 
 
 class Bars(QWidget):
+    """A horizontal bar chart, with a name and a percentage on each line."""
+
     LINE = 18
 
     def __init__(self, name: str) -> None:

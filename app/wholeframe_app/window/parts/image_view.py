@@ -8,6 +8,8 @@ from wholeframe_app.window.parts.painting import fitted_rect, smooth_painter
 
 
 class ImageView(QWidget):
+    """Shows one image, as large as fits."""
+
     def __init__(self, name: str, height: int = 0) -> None:
         super().__init__()
         self.setAccessibleName(name)

@@ -8,6 +8,8 @@ from wholeframe_app.window.parts.controls import button, named, row
 
 
 class PathField(QWidget):
+    """A line edit for a path, with a button that opens a file dialog."""
+
     def __init__(self, name: str, pattern: str = "") -> None:
         """Chooses a folder, or with a `pattern` a file."""
         super().__init__()

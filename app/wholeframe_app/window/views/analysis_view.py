@@ -14,6 +14,11 @@ from wholeframe_app.window.workspace import Workspace
 
 
 class AnalysisView(QWidget):
+    """A view that analyses the current photo in the background, and only while it is on show.
+
+    A subclass starts its work in `begin`, and says in `subject` what makes that work stale.
+    """
+
     def __init__(self, space: Workspace, name: str) -> None:
         super().__init__()
         self.space, self.job = space, TaskSlot(self)

@@ -18,6 +18,8 @@ from wholeframe_app.window.workspace import Workspace
 
 
 class VersionCard(QWidget):
+    """One version of the photo, with its heading and its scores."""
+
     def __init__(self) -> None:
         super().__init__()
         self.preview = ImageView("Version of the photo", 150)
@@ -39,6 +41,8 @@ class VersionCard(QWidget):
 
 
 class CompositionView(AnalysisView):
+    """A row of cards that shows what cropping, squashing and padding cost the current photo."""
+
     def __init__(self, space: Workspace) -> None:
         super().__init__(space, "Composition comparison")
         self.versions: list[Version] = []

@@ -23,6 +23,11 @@ _CURSORS = {
 
 
 class CropCanvas(QWidget):
+    """Draws a photo under its suggested crops or its quality map, and lets the mouse move and resize `box`.
+
+    `changed` follows each step of a drag, and `released` its end. Neither carries anything.
+    """
+
     changed = Signal()
     released = Signal()
 

@@ -32,6 +32,8 @@ def _about(suggestions: CropSuggestions) -> str:
 
 
 class CropView(AnalysisView):
+    """The crop canvas, beside the controls that choose, score and accept a crop."""
+
     def __init__(self, space: Workspace, state: WindowState) -> None:
         super().__init__(space, "Crop suggestions")
         self.canvas = CropCanvas()

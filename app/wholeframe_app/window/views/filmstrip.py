@@ -8,6 +8,8 @@ from wholeframe_app.window.workspace import Workspace
 
 
 class Filmstrip(TileView):
+    """The photos on show, as one line of tiles. It leaves the keyboard to the view above it."""
+
     captioned = False
     WIDTH, HEIGHT = 116, 84
 

@@ -18,6 +18,8 @@ HEADER = 30
 
 
 class Grid(TileView):
+    """The photos on show, as lines of tiles. In order of capture, each chapter starts a line under its heading."""
+
     def __init__(self, space: Workspace, state: WindowState) -> None:
         super().__init__(space, "Photos")
         self._state = state

@@ -13,6 +13,12 @@ SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
 class TileView(QAbstractScrollArea):
+    """A scrolling area with a tile for each photo on show. A subclass says where the tiles go.
+
+    `activated` asks for the current photo to be opened, and carries nothing. `menu_wanted` carries the point on the
+    screen at which to show the context menu.
+    """
+
     activated = Signal()
     menu_wanted = Signal(QPoint)
     captioned = True
