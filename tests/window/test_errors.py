@@ -4,6 +4,7 @@ import threading
 
 from PySide6.QtWidgets import QApplication, QLabel
 
+from wholeframe.errors import WholeframeError
 from wholeframe_app.logs import log_folder, start_logging
 from wholeframe_app.window.crashes import report_errors_to, report_last_crash
 
@@ -16,6 +17,18 @@ def test_an_unexpected_error_is_shown_and_logged(user, monkeypatch):
     user.window.jobs.run(lambda task: 1 / 0, print)
     assert "division by zero" in user.dialog().text() and user.window.isVisible()
     assert "ZeroDivisionError" in (log_folder() / "wholeframe.log").read_text()
+    QApplication.activeModalWidget().close()
+
+
+def test_an_error_in_a_listener_to_the_state_is_shown_in_its_own_words(user, monkeypatch):
+    def fail():
+        raise WholeframeError("The disk is full.")
+
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    report_errors_to(user.window)
+    user.window.state.events.query.connect(fail)
+    user.window.toolbar.search.setText("cake")
+    assert user.dialog().text() == "The disk is full."
     QApplication.activeModalWidget().close()
 
 

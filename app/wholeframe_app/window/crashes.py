@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from types import TracebackType
 
 import psutil
+from psygnal import EmitLoopError
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from wholeframe.errors import WholeframeError
@@ -26,6 +27,8 @@ def _reassurance() -> str:
 
 def report_errors_to(window: QWidget) -> None:
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        while isinstance(error, EmitLoopError) and error.__cause__:  # psygnal's wrapper around a listener's error
+            error = error.__cause__
         if isinstance(error, KeyboardInterrupt):
             window.close()
             return
