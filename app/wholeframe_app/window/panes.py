@@ -23,10 +23,13 @@ class Panes(QObject):
         self.ids: list[int] = []
         self.active = 0  # the index of the highlighted pane
         space.moved.connect(self._follow)
+        state.events.mode.connect(self.fill)
 
     def fill(self) -> None:
         """Start the present mode afresh, from the current photo."""
         space, mode = self._space, self._state.mode
+        if not mode.uses_viewer:
+            return
         if space.current is None:
             rows = []
         elif mode is Mode.LOUPE:

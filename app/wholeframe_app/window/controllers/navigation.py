@@ -32,9 +32,9 @@ class Navigation(QObject):
     def enter(self, mode: Mode) -> None:
         if mode is not Mode.GRID:
             self._space.touch()
+        if mode is self._state.mode:
+            self.panes.fill()  # the same key again starts afresh, though the state has nothing to announce
         self._state.mode = mode
-        if mode.uses_viewer:
-            self.panes.fill()
         self.entered.emit()
 
     def go_back(self) -> None:
