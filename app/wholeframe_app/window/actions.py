@@ -33,7 +33,10 @@ class CommandActions(QObject):
 
     def _run(self, command: Command) -> None:
         self._update_tick(command)  # Qt has flipped it, though the command may change nothing
-        command.run(self._context)
+        if command.enabled(self._context):  # asked again, since a handler relies on it
+            command.run(self._context)
+        else:
+            self._update()
 
     def _update_tick(self, command: Command) -> None:
         if command.checked:
