@@ -26,4 +26,6 @@ def has_current_photo(context: Context) -> bool:
 
 def has_selection(context: Context) -> bool:
     space = context.space
+    if space.position >= 0 and space.selected[space.current]:  # nearly always, which spares a look at every photo
+        return True
     return bool(space.selected[space.shown].any())

@@ -1,5 +1,7 @@
 """Crops for a whole selection. They are no marks until they are accepted."""
 
+import numpy as np
+
 from wholeframe.catalog.records import Photo
 from wholeframe.wording import counted
 from wholeframe_app.window.commands.conditions import has_selection
@@ -16,10 +18,8 @@ def _awaits_acceptance(photo: Photo) -> bool:
 
 
 def _may_have_crops_to_accept(context: Context) -> bool:
-    space = context.space
-    if space.selected.sum() > MOST_SEARCHED:
-        return True
-    return any(map(_awaits_acceptance, space.photos(space.selected_rows())))
+    rows = np.flatnonzero(context.space.selected)
+    return len(rows) > MOST_SEARCHED or any(map(_awaits_acceptance, context.space.photos(rows.tolist())))
 
 
 def _accept(context: Context, ids: list[int]) -> None:
