@@ -106,3 +106,7 @@ def resize_or_fail(files, *arguments):
     if "fail" in os.path.basename(files[0]):
         raise ZeroDivisionError
     write_resized(files, *arguments)
+
+
+def marks_of(photo):
+    return photo.stars, photo.flag, photo.label

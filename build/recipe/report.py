@@ -59,7 +59,9 @@ class Report:
         return [by_path[canonical(path)] for path in paths]
 
     def embeddings(self, photos: list[Photo]) -> np.ndarray:
-        return self.library.catalog.summaries([photo.id for photo in photos], embedding_only=True).astype(np.float32)
+        return self.library.catalog.analyses.summaries([photo.id for photo in photos], embedding_only=True).astype(
+            np.float32
+        )
 
     def aesthetics(self, images: Iterable[Image.Image]) -> np.ndarray:
         """Rows of the model's P(high) and the prompt prior."""

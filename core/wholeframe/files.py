@@ -2,8 +2,9 @@
 
 import os
 import secrets
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 DRAFT_PATTERN = ".wholeframe-*.part"
@@ -32,6 +33,11 @@ def sweep_drafts(folder: Path) -> None:
 def flush(path: Path) -> None:
     with path.open("rb+") as stream:
         os.fsync(stream.fileno())
+        if sys.platform == "darwin":  # where fsync leaves the data in the drive's own cache
+            import fcntl
+
+            with suppress(OSError):  # a network drive has no such call
+                fcntl.fcntl(stream, fcntl.F_FULLFSYNC)
 
 
 def replace_with(target: Path, data: bytes, durable: bool = True) -> None:

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Box(NamedTuple):
+    """A rectangle in fractions of a frame."""
+
     left: float
     top: float
     right: float

@@ -13,6 +13,8 @@ T = TypeVar("T")
 
 
 class Step(NamedTuple):
+    """What a job is doing, and how far it has got."""
+
     text: str
     done: int = 0
     total: int = 0  # 0 where the length is unknown
@@ -44,6 +46,8 @@ class TimeLeft:
 
 
 class Progress:
+    """A job's line to whoever started it: steps and notices go out, and a pause or a cancellation comes in."""
+
     def __init__(
         self, on_step: Callable[[Step], None] = lambda step: None, on_notice: Callable[[str], None] = lambda text: None
     ) -> None:

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from wholeframe.fields import Analyser, Between, Field, Kind, OneOf, Order, declare, declared
 from wholeframe.geometry import Box
 
 SCENES = ("human", "plant", "architecture", "landscape", "static", "animal", "night")
@@ -14,17 +16,83 @@ LOGIT_SPREAD = 1.3  # the deviation of the logit of P(high) over ordinary photos
 EYES_CLOSED_FROM = 0.5
 SOFT_BELOW = 0.36
 
+TRUNK = Analyser("trunk", 2)  # with the heads over it; each model has its own predictions
+FACES = Analyser("faces", 1)
+DETAIL = Analyser("detail", 1)
+
+
+@dataclass
+class Signals:
+    """Every signal of a photo. None is unknown."""
+
+    score: float | None = declare(
+        Field(
+            "Score",
+            sort=Order.HIGH_FIRST,
+            filters={f"Score {score} or more": Between(score) for score in range(90, 0, -10)},
+        )
+    )
+    aesthetic: float | None = declare(Field("Aesthetics", sort=Order.HIGH_FIRST, bar=True, analyser=TRUNK))
+    quality: float | None = declare(Field("Quality", sort=Order.HIGH_FIRST, bar=True, analyser=TRUNK))
+    strictness: float | None = declare(Field("Strictness", printed=False, analyser=TRUNK))
+    scene: str | None = declare(
+        Field(
+            "Scene",
+            Kind.CHOICE,
+            SCENES,
+            sort=Order.LOW_FIRST,
+            filters={scene.title(): OneOf(scene) for scene in SCENES},
+            analyser=TRUNK,
+        )
+    )
+    sharpness: float | None = declare(
+        Field(
+            "Sharpness",
+            sort=Order.HIGH_FIRST,
+            filters={"Sharp": Between(SOFT_BELOW), "Soft": Between(below=SOFT_BELOW)},
+            group="Focus",
+            bar=True,
+            analyser=DETAIL,
+        )
+    )
+    noise: float | None = declare(Field("Noise", printed=False, analyser=DETAIL))
+    face_count: int | None = declare(
+        Field(
+            "Faces",
+            Kind.COUNT,
+            sort=Order.HIGH_FIRST,
+            filters={"With faces": Between(1), "No faces": OneOf(0)},
+            group="People",
+            alias="faces",
+            analyser=FACES,
+        )
+    )
+    eyes_closed: float | None = declare(
+        Field(
+            "Eyes closed",
+            sort=Order.HIGH_FIRST,
+            filters={"Eyes open": Between(below=EYES_CLOSED_FROM), "Eyes closed": Between(EYES_CLOSED_FROM)},
+            group="People",
+            analyser=FACES,
+        )
+    )
+
+
+SIGNALS = declared(Signals)
+ANALYSERS = tuple(dict.fromkeys(field.analyser for field in SIGNALS.values() if field.analyser))
+
+
+def signals_of(analyser: Analyser) -> list[str]:
+    return [name for name, field in SIGNALS.items() if field.analyser == analyser]
+
 
 class Face(NamedTuple):
+    """One face in a photo."""
+
     box: Box
     eyes: Sequence[float]  # x and y of each, as fractions of the photo
     subject: bool  # not a bystander
     closed: float | None
-
-
-class Detail(NamedTuple):
-    sharpness: float | None  # 0 to 1; None where the photo has no edges to judge by
-    noise: float  # deviation of the grain, in 8-bit levels
 
 
 class Prediction(NamedTuple):
@@ -36,11 +104,11 @@ class Prediction(NamedTuple):
     scenes: Sequence[float]
     strictness: float = 1.0  # how much technical faults count; only a personal taste lowers it
 
+    @property
+    def scene(self) -> str:
+        return SCENES[list(self.scenes).index(max(self.scenes))]
+
 
 def logit(probability: float) -> float:
     probability = min(max(probability, 1e-6), 1 - 1e-6)
     return math.log(probability / (1 - probability))
-
-
-def eyes_closed(faces: Sequence[Face] | None) -> float | None:
-    return max((face.closed for face in faces or () if face.closed is not None), default=None)

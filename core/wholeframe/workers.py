@@ -132,6 +132,8 @@ def run_in_child(function: Callable[..., T], *arguments: Any, progress: Progress
 
 
 class Urgency(IntEnum):
+    """Who is waiting for a call. The lowest goes first."""
+
     LOOKING = 0
     ON_SCREEN = 1
     SOON = 2

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from PIL import Image, ImageFilter, ImageOps
@@ -6,11 +8,14 @@ from helpers import SHARED, needs_shared, sample, save
 from recipe.views import background_blurred, noisy, shaken
 from wholeframe.analysis.inspection import inspect
 from wholeframe.inference.downloads import face_models
-from wholeframe.signals import SOFT_BELOW, eyes_closed
+from wholeframe.signals import DETAIL, FACES, SOFT_BELOW
 
 
 def inspected(path):
-    return inspect([str(path)], None, face_models(), False)
+    """The photo's faces and signals."""
+    models = face_models()
+    found = inspect([str(path)], [DETAIL, FACES] if models else [DETAIL], models)
+    return SimpleNamespace(faces=found.faces, **found.signals[DETAIL], **found.signals.get(FACES, {}))
 
 
 @pytest.mark.parametrize("index", [1, 2, 4])
@@ -18,7 +23,7 @@ def test_blur_lowers_sharpness_and_grain_does_not_raise_it(tmp_path, index):
     clean, random = sample(index), np.random.default_rng(0)
     soft = clean.filter(ImageFilter.GaussianBlur(2.5))
     copies = [clean, background_blurred(clean, 6), noisy(clean, 10, random), soft, noisy(soft, 10, random)]
-    sharp, bokeh, grainy, *blurred = (inspected(save(tmp_path / "a.png", copy)).detail for copy in copies)
+    sharp, bokeh, grainy, *blurred = (inspected(save(tmp_path / "a.png", copy)) for copy in copies)
     assert bokeh.sharpness > 0.85 * sharp.sharpness > SOFT_BELOW
     assert grainy.sharpness < 1.01 * sharp.sharpness and grainy.noise > sharp.noise + 2
     assert all(found.sharpness < SOFT_BELOW for found in blurred)
@@ -27,7 +32,7 @@ def test_blur_lowers_sharpness_and_grain_does_not_raise_it(tmp_path, index):
 @pytest.mark.parametrize("index", [1, 2, 4])
 def test_shake_lowers_sharpness_in_every_direction_and_much_across_the_edges(tmp_path, index):
     def sharpness(image):
-        return inspected(save(tmp_path / "a.png", image)).detail.sharpness
+        return inspected(save(tmp_path / "a.png", image)).sharpness
 
     clean = sharpness(sample(index))
     by_angle = {angle: sharpness(shaken(sample(index), 9, angle)) for angle in range(0, 180, 15)}
@@ -44,8 +49,8 @@ def test_sharpness_is_judged_at_the_eyes(tmp_path, orientation):
     sharp = inspected(save(tmp_path / "a.png", portrait, orientation=orientation))
     portrait.paste(portrait.crop((150, 50, 300, 200)).filter(ImageFilter.GaussianBlur(2)), (150, 50))
     missed = inspected(save(tmp_path / "b.png", portrait, orientation=orientation))
-    assert sharp.faces[0].box == pytest.approx((0.35, 0.12, 0.53, 0.35), abs=0.04) and eyes_closed(sharp.faces) < 0.5
-    assert missed.detail.sharpness < 0.7 * sharp.detail.sharpness
+    assert sharp.faces[0].box == pytest.approx((0.35, 0.12, 0.53, 0.35), abs=0.04) and sharp.eyes_closed < 0.5
+    assert missed.sharpness < 0.7 * sharp.sharpness
 
 
 @needs_shared
@@ -71,5 +76,5 @@ def test_only_a_main_subjects_blink_counts(tmp_path):
         scene = Image.new("RGB", (1500, 1024), "grey")
         scene.paste(sample(0).resize((1024, 1024)))
         scene.paste(closed.resize((side, side)), (1100, 200))
-        faces = inspected(save(tmp_path / "a.png", scene)).faces
-        assert len(faces) == 2 and (eyes_closed(faces) >= 0.5) == counts
+        found = inspected(save(tmp_path / "a.png", scene))
+        assert found.face_count == 2 and (found.eyes_closed >= 0.5) == counts

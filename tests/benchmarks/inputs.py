@@ -11,8 +11,9 @@ from sqlalchemy import insert
 
 from helpers import SHARED, load, sample
 from wholeframe.catalog import schema
+from wholeframe.catalog.analyses import Analysis
 from wholeframe.catalog.records import Photo
-from wholeframe.signals import SUMMARY_WIDTH, Detail, Prediction
+from wholeframe.signals import DETAIL, FACES, SUMMARY_WIDTH, Prediction
 
 CAMERA_JPEGS = sorted(SHARED.glob("camera/jpeg/*"))
 
@@ -75,28 +76,23 @@ def invented_album(library, count):
     random, album = np.random.default_rng(count), library.albums.create(f"{count}", [])
     with library.database.write(precious=False) as connection:
         first = connection.exec_driver_sql("SELECT coalesce(max(id), 0) + 1 FROM photos").scalar()
-        ids, fixed = (
-            range(first, first + count),
-            {"stamp": 1, "family_stamp": 1, "orientation": 1, "camera": "", "seen": {}},
+        ids = range(first, first + count)
+        fixed = {"stamp": 1, "family_stamp": 1, "orientation": 1, "camera": "", "seen": {}, "exif_json": "{}"}
+        photos = [fixed | {"id": n, "taken": n // 5 * 20 + n // 900 * 2000 + n % 5 / 10} for n in ids]
+        connection.execute(insert(schema.photos), photos)
+        fixed = {"role": 1, "current": True, "whole": True}
+        connection.execute(
+            insert(schema.files), [fixed | {"photo_id": n, "path": f"/invented/IMG_{n}.jpg"} for n in ids]
         )
-        rows = [
-            {
-                "id": n,
-                "path": f"/invented/IMG_{n}.jpg",
-                "taken": n // 5 * 20 + n // 900 * 2000 + n % 5 / 10,
-                "exif_json": "{}",
-            }
-            | fixed
-            for n in ids
-        ]
-        connection.execute(insert(schema.photos), rows)
-        looks = random.normal(size=(997, SUMMARY_WIDTH)).astype(np.float32) + 1
-        looks /= np.linalg.norm(looks[:, :768], axis=1, keepdims=True)
-        for n in ids:
-            library.catalog.store_analysis(connection, Photo(n, "", stamp=1), looks[n // 5 % 997], Detail(0.7, 1), [])
-        predictions = [Prediction(0.5, 0.7, [0.5] * 5, random.dirichlet([0.3] * 7).tolist()) for _ in range(50)]
-        library.catalog.store_scores(
-            connection, "default", [(n, random.uniform(0, 100), predictions[n % 50]) for n in ids]
-        )
+    looks = random.normal(size=(997, SUMMARY_WIDTH)).astype(np.float32) + 1
+    looks /= np.linalg.norm(looks[:, :768], axis=1, keepdims=True)
+    scenes = random.dirichlet([0.3] * 7, 50).tolist()
+    signals = {DETAIL: {"sharpness": 0.7, "noise": 1}, FACES: {"face_count": 0}}
+
+    def analysis(n):
+        prediction = Prediction(random.uniform(), random.uniform(0.5, 0.9), [0.5] * 5, scenes[n % 50])
+        return Analysis(Photo(n, "", stamp=1), {}, signals, [], looks[n // 5 % 997], {"default": prediction})
+
+    library.catalog.analyses.store(list(map(analysis, ids)))
     library.albums.add_photos(album, ids)
     return album

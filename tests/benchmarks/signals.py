@@ -23,6 +23,7 @@ from wholeframe.jobs.importing import import_paths
 from wholeframe.jobs.scoring import Scoring, stored_features
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress
+from wholeframe.signals import DETAIL, TRUNK
 from wholeframe.training.taste import fit_taste
 
 PHOTOS = SHARED / "photos"
@@ -97,17 +98,19 @@ def bursts(library, scratch):
     )
 
 
+def scores_of(predictions, details):
+    rows = [prediction._asdict() | detail for prediction, detail in zip(predictions, details, strict=True)]
+    return overall_score({name: np.array([row[name] for row in rows], float) for name in rows[0]})
+
+
 def parity(library, scratch):
     found = [
-        inspect([str(PHOTOS / file)], None, None, False) for file in list(datasets.best_crops(PHOTOS, "train"))[:200]
+        inspect([str(PHOTOS / file)], [TRUNK, DETAIL]) for file in list(datasets.best_crops(PHOTOS, "train"))[:200]
     ]
     fast = library.scorer(Progress())
     exact = Scorer(fast.trunk, TorchBackend(load_trunk(fast.trunk, Progress()), "cpu", print))
     predictions = [scorer.read([one.frame for one in found]).predictions for scorer in (fast, exact)]
-    scores = [
-        [overall_score(prediction, one.detail) for prediction, one in zip(side, found, strict=True)]
-        for side in predictions
-    ]
+    scores = [scores_of(side, [one.signals[DETAIL] for one in found]) for side in predictions]
     aesthetics = [[prediction.aesthetic for prediction in side] for side in predictions]
     show(
         "Int8 against fp32, 200 photos",
@@ -134,10 +137,8 @@ def taste(library, scratch):
                     predictions = fit_taste(lessons, sign * values[rows], np.zeros((0, 2)), Progress()).predict(
                         features
                     )
-                scores = [
-                    overall_score(prediction, photos[row].detail)
-                    for prediction, row in zip(predictions, checked, strict=True)
-                ]
+                details = [{"sharpness": photos[row].sharpness, "noise": photos[row].noise} for row in checked]
+                scores = scores_of(predictions, details)
                 found.append(
                     [
                         spearmanr(by, sign * values[checked])[0]

@@ -54,7 +54,7 @@ def test_resized_jpegs_are_cropped_upright_marked_and_without_location(cli, libr
     subprocess.run(
         ["exiftool", "-q", "-XMP-dc:Rights=Mine", "-XMP-photoshop:City=Oslo", tmp_path / "a.xmp"], check=True
     )
-    library.catalog.update({scan(path)["a.jpg"].id: {"stars": 4, "crop": Box(0, 0, 0.5, 1)}})
+    library.catalog.edit({scan(path)["a.jpg"].id: {"stars": 4, "crop": Box(0, 0, 0.5, 1)}})
     cli("export", path, "--to", tmp_path / "out", "--jpeg", 200)
     cli("export", path, "--to", tmp_path / "placed", "--jpeg", 200, "--keep-location")
     tags, placed = exiftool(tmp_path / "out/a.jpg", tmp_path / "placed/a.jpg")

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 
-from helpers import hashes, make_shoot, save_pair
+from helpers import hashes, make_shoot, marks_of, save_pair
 from wholeframe import paths
 from wholeframe.library.library import Library
 from wholeframe.photos.xmp import Packet
@@ -49,7 +49,7 @@ def test_fifty_kills_lose_no_confirmed_mark_and_leave_no_partial_file(cli, libra
     for round_ in range(54):
         confirmed, kind = round_ % 4 + 1, ("import", "mark", "sync", "export")[round_ % 4]
         confirmed = (confirmed + round_ // 4) % 4 + 1
-        library.catalog.update({photo_id: {"stars": confirmed} for photo_id in ids})
+        library.catalog.edit({photo_id: {"stars": confirmed} for photo_id in ids})
         fresh, out = tmp_path / "fresh", tmp_path / "out"
         for folder in (fresh, out):
             shutil.rmtree(folder, ignore_errors=True)
@@ -82,7 +82,7 @@ def test_several_programs_can_start_one_catalog_at_once(shoot):
     assert [process.wait() for process in processes] == [0, 0, 0]
     with Library() as library:
         photos = library.photos(library.catalog.marked_ids())
-    assert [photo.marks[:3] for photo in photos] == [(4, "pick", "red")] * 6
+    assert [marks_of(photo) for photo in photos] == [(4, "pick", "red")] * 6
 
 
 def test_scoring_leaves_no_record_for_any_librarys_usage_reports(shoot, tmp_path):

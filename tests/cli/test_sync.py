@@ -1,7 +1,7 @@
 import errno
 from pathlib import Path
 
-from helpers import hashes, sample, save, save_pair, sidecar
+from helpers import hashes, marks_of, sample, save, save_pair, sidecar
 from wholeframe.geometry import Box
 from wholeframe.jobs.syncing import sync
 from wholeframe.photos.xmp import Packet
@@ -60,7 +60,7 @@ def test_a_broken_sidecar_and_an_editors_crop_are_left_alone(cli, library, scan,
     (shoot / "photo0.xmp").write_text("<x:xmpmeta")
     crop = {"crs_HasCrop": "True", "crs_CropLeft": 0.1, "crs_CropTop": 0, "crs_CropRight": 1, "crs_CropBottom": 1}
     (shoot / "photo1.xmp").write_text(sidecar(**crop))
-    library.catalog.update({photo.id: {"stars": 2, "crop": Box(0.3, 0, 1, 1)} for photo in scan(shoot).values()})
+    library.catalog.edit({photo.id: {"stars": 2, "crop": Box(0.3, 0, 1, 1)} for photo in scan(shoot).values()})
     result = cli("sync", shoot)
     assert result.status == 1 and "Left alone" in result.err and "already has a crop" in result.err
     assert (shoot / "photo0.xmp").read_text() == "<x:xmpmeta" and read(shoot / "photo1.xmp", "xmp:Rating") == "2"
@@ -97,11 +97,13 @@ def test_a_renumbered_photo_does_not_take_the_marks_of_the_sidecar_it_lands_by(c
     cli("sync", shoot)
     (shoot / "photo2.jpg").rename(shoot / "photo9.jpg")
     (shoot / "photo1.jpg").rename(shoot / "photo2.jpg")
-    assert cli("sync", shoot).status == 1 and scan(shoot)["photo2.jpg"].marks[:2] == (5, None)
+    assert cli("sync", shoot).status == 0 and marks_of(scan(shoot)["photo2.jpg"]) == (5, None, None)
+    assert [read(shoot / f"photo{number}.xmp", "xmp:Rating") for number in (2, 9)] == ["5", "1"]
+    assert [read(shoot / f"photo{number}.xmp", "xmpDM:pick") for number in (2, 9)] == ["0", "-1"]
 
 
 def test_no_marks_are_written_for_another_photo_that_has_taken_the_name(library, scan, tmp_path):
     photo = scan(path := save(tmp_path / "a.jpg", seconds=0))["a.jpg"]
-    library.catalog.update({photo.id: {"flag": "reject"}})
+    library.catalog.edit({photo.id: {"flag": "reject"}})
     save(path, sample(2), seconds=500)
     assert sync(library, [photo.id], "lightroom", Progress()).failed and not list(tmp_path.glob("*.xmp"))

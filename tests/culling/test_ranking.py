@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,10 +10,10 @@ from wholeframe.catalog.records import Photo
 from wholeframe.culling.score import overall_score
 from wholeframe.culling.selection import parse_amount
 from wholeframe.errors import UsageError
-from wholeframe.library.browsing import View, arrange, ordered_rows, sorted_rows
+from wholeframe.library.browsing import View, arrange, ordered_rows, passing, sorted_rows
+from wholeframe.library.columns import PhotoColumns
 from wholeframe.library.explaining import findings
 from wholeframe.library.table import PhotoTable
-from wholeframe.signals import Detail, Prediction
 
 LOOKS = np.linalg.qr(np.random.default_rng(0).normal(size=(768, 100)))[0].T
 
@@ -33,7 +34,8 @@ def bias(stops):
 @given(*[st.floats(0.05, 0.9)] * 3, st.floats(0, 20))
 def test_each_fault_lowers_the_score(aesthetic, quality, sharpness, noise):
     def score(aesthetic=aesthetic, quality=quality, sharpness=sharpness, noise=noise):
-        return overall_score(Prediction(aesthetic, quality, [], []), Detail(sharpness, noise))
+        photo = Photo(1, "", aesthetic=aesthetic, quality=quality, sharpness=sharpness, noise=noise)
+        return overall_score(PhotoColumns([photo]))[0]
 
     worse = (
         score(aesthetic - 0.04),
@@ -102,7 +104,7 @@ def test_the_best_respect_marks_and_take_one_a_burst_before_any_second(drawn, co
             for n, (burst, score, flag) in enumerate(drawn)
         )
     )
-    chosen, flags = table.best(count), table["flag"]
+    chosen, flags = table.best(count), 1 * table["picked"] - table["rejected"]
     assert len(set(chosen)) == len(chosen) == min(count, (flags >= 0).sum())
     assert (flags[chosen] >= 0).all() and (flags[chosen] > 0).sum() == min(count, (flags > 0).sum())
     bursts = table["burst"][chosen].tolist()
@@ -120,7 +122,7 @@ def test_stacks_account_for_every_photo_once(drawn, sort, reverse):
 
 
 def test_a_missing_file_does_not_hide_the_rest_of_its_stack():
-    table = table_of((0, 0, {"score": 90.0, "state": 1}), (0.1, 0))
+    table = table_of((0, 0, {"score": 90.0, "offline": True}), (0.1, 0))
     assert arrange(table, View(), ordered_rows(table, View()))[0].tolist() == [1]
 
 
@@ -129,3 +131,59 @@ def test_an_amount_is_a_count_or_a_share():
     for text in ("0", "-3", "101%", "many", ""):
         with pytest.raises(UsageError):
             parse_amount(text, 70)
+
+
+def test_every_place_that_says_best_follows_the_marks_as_they_are_given():
+    table = table_of((0, 0, {"score": 90.0}), (0.1, 0, {"score": 70.0}), (0.2, 0))
+
+    def best_everywhere():
+        (row,) = np.flatnonzero(passing(table, {"Burst": "Best of each burst"}))
+        assert arrange(table, View(), ordered_rows(table, View()))[0].tolist() == [row] == table.best(1)
+        assert findings(table, row) == ["Best of a burst of 3"]
+        return row
+
+    assert best_everywhere() == 0
+    for row, marks, best in ((0, {"flag": "reject"}, 1), (2, {"stars": 1}, 2), (1, {"flag": "pick"}, 1)):
+        table.update([replace(table.photos[row], **marks)])
+        assert best_everywhere() == best
+    assert findings(table, 0) + findings(table, 2) == [
+        "Rejected, so the next frame leads",
+        "You picked the frame before",
+    ]
+
+
+def test_a_burst_that_is_all_rejected_has_no_best():
+    assert not passing(table_of((0, 0, {"flag": "reject"})), {"Burst": "Best of each burst"}).any()
+
+
+def test_a_mark_moves_nothing_in_an_open_stack():
+    table, view = table_of((0, 0), (0.1, 0, {"score": 90.0})), View(opened={1})
+    table.update([replace(table.photos[1], flag="reject")])
+    assert arrange(table, view, ordered_rows(table, view))[0].tolist() == [1, 0]
+
+
+@pytest.mark.parametrize(
+    ("faults", "words"),
+    [
+        ({"sharpness": 0.75, "quality": 0.5}, "Poorer exposure"),
+        ({"sharpness": 0.75, "aesthetic": 0.3}, "Less appealing"),
+        ({"sharpness": 0.3, "aesthetic": 0.55}, "Softer"),
+        ({"noise": 9.0, "sharpness": 0.75}, "Noisier"),
+        ({"sharpness": 0.79}, "About as good"),
+    ],
+)
+def test_the_reason_is_the_fault_that_cost_the_most(faults, words):
+    clean = {"aesthetic": 0.6, "quality": 0.9, "sharpness": 0.8, "noise": 1.0}
+    frames = [Photo(1, "", **signals) for signals in (clean, clean | faults)]
+    first, second = overall_score(PhotoColumns(frames))
+    table = table_of((0, 0, clean | {"score": first}), (0.1, 0, clean | faults | {"score": second}))
+    assert findings(table, 1)[-1].startswith(words)
+
+
+@given(st.lists(frames, min_size=1, max_size=30), st.data())
+def test_ranking_again_after_a_mark_gives_what_a_new_table_would(drawn, data):
+    table = table_of(*((burst * 400 + n / 100, burst, {"score": score}) for n, (burst, score, _) in enumerate(drawn)))
+    for row, (*_, flag) in enumerate(drawn):
+        table.update([replace(table.photos[row], flag=flag, stars=data.draw(st.integers(0, 2)))])
+    fresh = PhotoTable(table.photos, table.embeddings)
+    assert all(map(np.array_equal, table.ranking, fresh.ranking))

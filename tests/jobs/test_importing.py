@@ -4,14 +4,14 @@ import shutil
 import exiv2
 from PIL.ExifTags import IFD, Base
 
-from helpers import hashes, sample, save, save_pair, sidecar
+from helpers import hashes, marks_of, sample, save, save_pair, sidecar
 from wholeframe.jobs.albums import create_album, rescan
 from wholeframe.jobs.importing import import_paths
 from wholeframe.progress import Progress
 
 
 def give(library, photo, **marks):
-    library.catalog.update({photo.id: marks})
+    library.catalog.edit({photo.id: marks})
 
 
 def test_clutter_is_skipped_and_counted_and_odd_paths_work(library, tmp_path):
@@ -49,7 +49,7 @@ def test_marks_in_files_are_read_and_nothing_is_written(scan, tmp_path):
     save(tmp_path / "edited.jpg", xmp=sidecar(xmp_Rating=2).encode())
     (tmp_path / "edited.XMP").write_text(sidecar(xmp_Rating=-1, xmp_Label="Red"))
     before, photos = hashes(tmp_path), scan(tmp_path)
-    assert photos["camera.jpg"].stars == 2 and photos["edited.jpg"].marks[1:3] == ("reject", "red")
+    assert photos["camera.jpg"].stars == 2 and marks_of(photos["edited.jpg"])[1:] == ("reject", "red")
     assert hashes(tmp_path) == before and not any(photo.unsynced for photo in photos.values())
 
 
@@ -62,7 +62,7 @@ def test_a_rescan_takes_up_outside_marks_but_never_replaces_or_clears_ours(libra
     assert [scan(shoot)[f"photo{number}.jpg"].stars for number in range(3)] == [4, 5, 2]
 
 
-def test_marks_follow_a_move_a_swap_and_a_metadata_edit_but_not_a_copy(library, scan, shoot, tmp_path):
+def test_marks_follow_a_move_a_swap_a_metadata_edit_and_a_copy(library, scan, shoot, tmp_path):
     for stars, photo in enumerate(scan(shoot).values()):
         give(library, photo, stars=stars)
     shutil.copy(shoot / "photo5.jpg", shoot / "copy.jpg")
@@ -73,7 +73,7 @@ def test_marks_follow_a_move_a_swap_and_a_metadata_edit_but_not_a_copy(library, 
         image.readMetadata()
         image.exifData()["Exif.Image.Artist"] = "Somebody with a long name"
         image.writeMetadata()
-    expected = {"photo0": 0, "photo1": 2, "photo2": 1, "renamed": 3, "photo4": 4, "photo5": 5, "copy": 0}
+    expected = {"photo0": 0, "photo1": 2, "photo2": 1, "renamed": 3, "photo4": 4, "photo5": 5, "copy": 5}
     assert {name[:-4]: photo.stars for name, photo in scan(shoot).items()} == expected
     assert {name[:-4]: photo.stars for name, photo in scan(shoot.rename(tmp_path / "moved")).items()} == expected
 
@@ -122,4 +122,4 @@ def test_both_halves_of_a_pair_keep_its_marks_when_they_part_and_meet(library, s
         assert [photo.stars for photo in scan(raw.parent).values()] == [3, 3]
         give(library, scan(jpeg)[jpeg.name], label="red")
         moved.rename(raw)
-        assert [photo.marks[:3] for photo in scan(raw.parent).values()] == [(3, None, "red")]
+        assert [marks_of(photo) for photo in scan(raw.parent).values()] == [(3, None, "red")]

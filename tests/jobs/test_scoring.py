@@ -23,20 +23,21 @@ def test_a_crashing_decoder_costs_one_photo(library, scan, shoot, monkeypatch):
 def test_what_is_on_screen_goes_first_and_an_interrupted_run_resumes(library, scan, tmp_path):
     ids, progress = ids_of(scan(make_shoot(tmp_path, 40))), Progress()
 
-    def stop_once_seen(done):
-        if ids[-1] in done:
+    def stop_once_seen(change):
+        if ids[-1] in change.ids:
             progress.cancel()
 
+    library.catalog.events.listen(stop_once_seen)
     with pytest.raises(Cancelled):
-        Scoring(library, progress, None, stop_once_seen, lambda: ids[-1:]).run(ids)
+        Scoring(library, progress, wanted_first=lambda: ids[-1:]).run(ids)
     left = sum(photo.score is None for photo in library.photos(ids))
     assert left > 10 and Scoring(library, Progress()).run(ids) == left
 
 
 def test_a_changed_file_is_scored_again(library, scan, tmp_path):
-    Scoring(library, Progress()).run(ids_of(scan(path := save(tmp_path / "a.jpg"))))
+    Scoring(library, Progress()).run(ids_of(scan(path := save(tmp_path / "a.jpg", seconds=0))))
     first = scan(path)["a.jpg"]
-    assert scan(save(path, sample(2)))["a.jpg"].score is None
+    assert scan(save(path, sample(2), seconds=0))["a.jpg"].score is None
     Scoring(library, Progress()).run([first.id])
     assert scan(path)["a.jpg"].scene == "animal" != first.scene
 

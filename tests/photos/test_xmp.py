@@ -9,16 +9,12 @@ from hypothesis import strategies as st
 from helpers import SHARED, exiftool, needs_exiftool, needs_shared, save, sidecar
 from wholeframe.geometry import Box
 from wholeframe.photos.editors import EDITORS, Placement, read_marks, write_marks
-from wholeframe.photos.marks import LABELS, Marks, same
+from wholeframe.photos.marks import Flag, Label, Marks, same
 from wholeframe.photos.xmp import BadXmp, Packet
 
 crops = st.tuples(*[st.floats(0.01, 0.4)] * 2, *[st.floats(0.6, 1)] * 2).map(Box._make)
 marks = st.builds(
-    Marks,
-    st.integers(0, 5),
-    st.sampled_from([None, "pick", "reject"]),
-    st.sampled_from([None, *LABELS]),
-    st.none() | crops,
+    Marks, st.integers(0, 5), st.sampled_from([None, *Flag]), st.sampled_from([None, *Label]), st.none() | crops
 )
 
 
@@ -28,7 +24,7 @@ def test_any_run_of_marks_and_editors_reads_back_as_the_last(steps, orientation)
     for given_marks, editor in steps:
         write_marks(packet := Packet(data), given_marks, editor, placement)
         data = packet.to_bytes()
-        assert all(map(same, Marks(**read_marks(Packet(data), placement)), given_marks))
+        assert all(map(same, vars(Marks(**read_marks(Packet(data), placement))).values(), vars(given_marks).values()))
         write_marks(again := Packet(data), given_marks, editor, placement)
         assert not again.changed and b'other:Kept="yes"' in data
 
@@ -68,6 +64,7 @@ def test_exiftool_reads_our_marks_from_real_sidecars_and_finds_the_rest_unchange
     cli("mark", tmp_path, "--stars", 2, "--flag", "pick", "--label", "blue")
     assert cli("sync", tmp_path).status == 0 and len(copies) == 24
     ours = {"Rating", "Label", "LabelColor", "Pick", "Good", "PickLabel", "ColorLabel", "Colorlabels", "FileSize"}
+    ours |= {"Pictures", "Extension", "Aspect"}  # whose sidecar it is
     for path, before, after in zip(originals, exiftool(*originals), exiftool(*copies), strict=True):
         assert (after["XMP-xmp:Rating"], after["XMP-xmp:Label"], after["XMP-xmpDM:Pick"]) == (2, "Blue", 1), path
         foreign = [

@@ -4,7 +4,7 @@ from PIL import Image, ImageFilter
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from helpers import SHARED, hashes, make_shoot, needs_shared, sample, save
+from helpers import SHARED, hashes, make_shoot, marks_of, needs_shared, sample, save
 from wholeframe_app.window.dialogs.keys import KeysDialog
 
 
@@ -30,7 +30,7 @@ def test_a_real_shoot_is_culled_by_keyboard_alone(user, tmp_path):
     suggested = {photo.name for photo in user.shown}
     assert len(suggested) == 8 and first.name in suggested and second.name not in suggested
     user.press("Ctrl+Return", "Ctrl+Z")
-    assert (user.space.table["flag"] > 0).sum() == 1
+    assert user.space.table["picked"].sum() == 1
     user.press("Ctrl+Shift+Z")
     user.export_to(tmp_path / "out")
     assert set(hashes(tmp_path / "out")) == suggested
@@ -40,7 +40,7 @@ def test_a_real_shoot_is_culled_by_keyboard_alone(user, tmp_path):
 def test_bulk_marks_are_committed_at_once_and_undone_as_one(user, shoot):
     user.drop(shoot)
     user.press("2", "Ctrl+A", "5", "6")
-    assert {user.stored(photo).marks[:3] for photo in user.shown} == {(5, None, "red")}
+    assert {marks_of(user.stored(photo)) for photo in user.shown} == {(5, None, "red")}
     user.press("6")
     assert {photo.label for photo in user.shown} == {None}
     user.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
@@ -84,7 +84,8 @@ def test_a_reject_in_compare_hits_one_photo_moves_on_and_is_undone(user, bursts)
     assert [photo.id for photo in user.space.table.photos if photo.flag] == [challenger]
     assert user.window.viewer.panes.ids[0] == best and user.window.viewer.panes.ids[1] not in (best, challenger)
     user.press("Ctrl+Z")
-    assert user.window.viewer.panes.ids == [best, challenger] and not user.space.table["flag"].any()
+    assert user.window.viewer.panes.ids == [best, challenger]
+    assert not any(photo.flag for photo in user.space.table.photos)
     user.press("N", "X")
     assert len(user.window.viewer.panes.ids) == 3
 

@@ -18,9 +18,9 @@ def test_from_drop_to_export(user, shoot, tmp_path, real):
     assert user.window.details.score.text() == f"Score {scores[0]:.0f}" and "CPU" in user.window.status.device.text()
     user.wait(lambda: (loaded := user.space.images.thumbnail(user.shown[0])) and loaded.image)
     user.export_to(tmp_path / "out")
-    top = sorted(photos, key=lambda photo: -photo.score)[: len(photos) // 10]
+    best = user.space.photos(user.space.table.best(len(photos) // 10))
     originals = {name: digest for found in before for name, digest in found.items()}
-    assert hashes(tmp_path / "out") == {photo.name: originals[photo.name] for photo in top}
+    assert hashes(tmp_path / "out") == {photo.name: originals[photo.name] for photo in best} and len(best) > 1
     assert [hashes(folder) for folder in folders] == before
 
 

@@ -75,9 +75,10 @@ def mark(
 ) -> None:
     """Set stars, a flag or a colour label in the catalog. `sync` writes them to sidecars."""
     from wholeframe.library.marking import History
+    from wholeframe.photos.marks import parsed
 
     given: dict[str, Any] = {"stars": stars, "flag": flag, "label": label}
-    marks = {name: None if value == "none" else value for name, value in given.items() if value is not None}
+    marks = parsed({name: None if value == "none" else value for name, value in given.items() if value is not None})
     if not marks:
         raise UsageError("Give --stars, --flag or --label.")
     with session(paths) as current:

@@ -1,6 +1,7 @@
 """sync and export."""
 
 import re
+from itertools import compress
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -68,23 +69,19 @@ def export(
     """Copy photos to a folder: all of them, or the top N, the best N or the picks."""
     from wholeframe.culling.selection import parse_amount
     from wholeframe.jobs import exporting
-    from wholeframe.library.browsing import in_order
+    from wholeframe.jobs.export_selection import ExportSelection, Which
 
     if sum(map(bool, (top, best, picks))) > 1 or (jpeg and embed):
         raise UsageError("Give at most one of --top, --best and --picks, and one of --jpeg and --embed.")
     parse_amount(best or "1", 1)
+    which = Which.BEST if best else Which.TOP if top else Which.PICKS if picks else Which.ALL
+    selection = ExportSelection(which, paths, to, best or top or 0)
     with session(paths, model) as current:
-        # What an earlier export left inside the shoot is not part of it.
-        inside, library = to.resolve(), current.library
-        if not any(path.resolve().is_relative_to(inside) for path in paths):
-            photos = library.photos(current.ids)
-            current.ids = [photo.id for photo in photos if not Path(photo.path).is_relative_to(inside)]
-        if picks:
-            current.ids = [photo.id for photo in library.photos(current.ids) if photo.flag == "pick"]
-        needs_scores = top or best or rank_prefix or csv or html
+        library = current.library
+        current.ids = list(compress(current.ids, selection.candidates(library.photos(current.ids))))
+        needs_scores = which.is_ranked or rank_prefix or csv or html
         table = current.scored() if needs_scores else library.sheet(current.ids)
-        chosen = table.best(parse_amount(best, len(table))) if best else table.top(top) if top else range(len(table))
-        rows = in_order(table, chosen)
+        rows = selection.rows(table)
         options = exporting.ExportOptions(to, embed, jpeg, crop, keep_location, rank_prefix, csv, html)
         result = exporting.export(library, table, rows, options, current.progress)
         current.fail(result.failed)

@@ -12,6 +12,8 @@ Line = dict[str, Any]
 
 
 class Format(StrEnum):
+    """How lines are printed."""
+
     TABLE = "table"
     CSV = "csv"
     JSONL = "jsonl"

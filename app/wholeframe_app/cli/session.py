@@ -25,6 +25,8 @@ Top = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the N hi
 
 @dataclass
 class Session:
+    """One command's open library, the photos that it was given, and whether any of them failed."""
+
     library: "Library"
     progress: Progress
     ids: list[int] = field(default_factory=list)
@@ -56,6 +58,8 @@ def session(paths: list[Path] | None = None, model: str | None = None) -> Iterat
 
     with Library() as library:
         current = Session(library, console_progress())
+        if library.database.recovered:
+            say(library.database.recovered)
         if model is not None:
             library.card = library.models.named(model)
         if paths:

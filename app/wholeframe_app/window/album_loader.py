@@ -3,7 +3,6 @@
 import gc
 import os
 import time
-from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
@@ -12,8 +11,8 @@ from wholeframe import paths
 from wholeframe.catalog.records import Album
 from wholeframe.inference.downloads import face_models
 from wholeframe.jobs import remote
-from wholeframe.jobs.albums import rescan
-from wholeframe.jobs.scoring import Scoring
+from wholeframe.jobs.albums import rescan_and_score
+from wholeframe.jobs.importing import Imported
 from wholeframe.library.table import PhotoTable
 from wholeframe.wording import by_name, counted, first_few
 from wholeframe_app.window.tasks import Task, TaskSlot
@@ -38,6 +37,8 @@ def _changes_text(before: dict[int, bool], table: PhotoTable) -> str:
 
 
 class AlbumLoader(QObject):
+    """Runs the opening of an album as a task, and hands the workspace a new table whenever there is one."""
+
     started = Signal(object)  # the task
     loaded = Signal()
     rescanned = Signal(str)  # what was found, where the user asked
@@ -68,7 +69,7 @@ class AlbumLoader(QObject):
         space.touched = False
         space.view.only = None
         space.view.opened = set()
-        space.take_table(PhotoTable(), len(space.edits))
+        space.take_table(PhotoTable(), space.feed.count)
         self.refresh(announce)
 
     def refresh(self, announce: bool = False, resort: bool = False) -> None:
@@ -78,7 +79,7 @@ class AlbumLoader(QObject):
             self.started.emit(self.job.start(lambda task: self._keep(task, album, announce, resort)))
 
     def reload(self) -> None:
-        """Pick up what was changed in the catalog, by a sync or by the command line."""
+        """Pick up what another program changed in the catalog."""
         if album := self.album:
             self._side_job.start(lambda task: self._load(task, album))
 
@@ -94,23 +95,17 @@ class AlbumLoader(QObject):
             self._side_job.start(lambda task: face_models(), lambda found: self.refresh() if found else None)
 
     def _load(self, task: Task, album: Album) -> PhotoTable:
-        edits_seen = len(self._space.edits)
+        changes_seen = self._space.feed.count
         if (newer := self.album) and newer.id == album.id:  # its clocks may have been shifted since the job began
             album = newer
         table = self._library.sheet(self._library.catalog.album_ids(album.id), album)
         gc.freeze()  # or each full collection would walk every photo, with the window stopped
-        task.post(self._space.take_table, table, edits_seen)
+        task.post(self._space.take_table, table, changes_seen)
         return table
-
-    def fetch(self, task: Task, ids: Sequence[int]) -> None:
-        """From a job's thread: show these photos as the catalog now has them."""
-        edits_seen = len(self._space.edits)
-        embeddings = self._library.catalog.summaries(ids, embedding_only=True)
-        task.post(self._space.take_photos, self._library.photos(ids), edits_seen, embeddings)
 
     def _keep(self, task: Task, album: Album, announce: bool, resort: bool) -> None:
         self.scoring = True
-        table, next_load = self._load(task, album), 0.0
+        table, next_load, commits = self._load(task, album), 0.0, 0
         before = {photo.id: photo.offline for photo in table.photos}
         task.post(self.loaded.emit)
 
@@ -120,19 +115,18 @@ class AlbumLoader(QObject):
                 self._load(task, album)
                 next_load = time.monotonic() + max(1, 8 * (time.monotonic() - now))
 
-        found = rescan(self._library, album, task.progress, show_new_photos)
-        if found.changed or next_load:
-            table = self._load(task, album)
-            task.post(self.settled.emit, False)
-        task.post(self.troubled.emit, _trouble_text(found.problems))
-        if announce and (news := " ".join(filter(None, [_changes_text(before, table), found.skipped_text]))):
-            task.post(self.rescanned.emit, news)
+        def report(found: Imported) -> None:
+            nonlocal table, commits
+            if found.changed or next_load:
+                table = self._load(task, album)
+                task.post(self.settled.emit, False)
+            task.post(self.troubled.emit, _trouble_text(found.problems))
+            if announce and (news := " ".join(filter(None, [_changes_text(before, table), found.skipped_text]))):
+                task.post(self.rescanned.emit, news)
+            commits = self._library.database.change_count()
 
-        space = self._space
-        scoring = Scoring(
-            self._library, task.progress, None, lambda ids: self.fetch(task, ids), lambda: space.on_screen
-        )
-        if scoring.run([photo.id for photo in table.photos]):
+        rescan_and_score(self._library, album, task.progress, show_new_photos, report, lambda: self._space.on_screen)
+        if self._library.database.change_count() != commits:  # bursts and duplicates are found anew
             self._load(task, album)
         task.post(self._finish, resort)
 

@@ -18,6 +18,8 @@ from wholeframe_app.window.parts.painting import to_qimage
 
 
 class Loaded(NamedTuple):
+    """An image, or why there is none."""
+
     image: QImage | None
     picture: Picture | None = None  # without its pixels
     error: str | None = None
@@ -31,7 +33,10 @@ def _attempt(load: Callable[[], Loaded]) -> Loaded:
 
 
 class _Cache(QObject):
-    """Each view says what it wants now, and what no view wants any more is not fetched."""
+    """Each view says what it wants now, and what no view wants any more is not fetched.
+
+    `arrived` carries nothing: a view asks again for what it wants.
+    """
 
     arrived = Signal()
     _finished = Signal(object, object)
@@ -83,6 +88,8 @@ class _Cache(QObject):
 
 
 class Images(QObject):
+    """The thumbnails and the larger pictures that views have asked for, and the processes that make them."""
+
     def __init__(self, owner: QObject, library: Library) -> None:
         super().__init__(owner)
         self._library = library
@@ -127,6 +134,6 @@ class Images(QObject):
         loaders: dict = {
             (photo.id, photo.stamp, request): lambda photo=photo, request=request: self._read_picture(photo, request)
             for photo, request in wanted
-            if not photo.error
+            if photo.readable  # an offline photo's path may hold another by now
         }
         self.pictures.want(viewer, loaders)

@@ -154,6 +154,7 @@ class MainWindow(QMainWindow):
         tasks = self.findChildren(Task)
         for task in tasks:
             task.cancel()
+        self.space.feed.close()
         self.space.images.close()
         self.library.decoders.close()
         for task in tasks:

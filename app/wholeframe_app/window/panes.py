@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
+from wholeframe.photos.marks import Flag
 from wholeframe_app.window.state import Mode, WindowState
 from wholeframe_app.window.workspace import Workspace
 
@@ -56,7 +57,7 @@ class Panes(QObject):
         return [current, *rows[: limit - 1]]
 
     def _is_rejected(self, row: int) -> bool:
-        return bool(self._space.table["flag"][row] < 0)
+        return self._space.table.photos[row].flag == Flag.REJECT
 
     def _burst_best_first(self, current: int) -> list[int]:
         table = self._space.table

@@ -39,6 +39,8 @@ def start(paths: list[str]) -> int:
     report_errors_to(window)
     window.albums.import_paths([Path(path) for path in paths])
     report_last_crash(window.banners)
+    if news := window.library.database.recovered:
+        message(window, "The catalog", news)
     window.show()
     with recording_crashes():
         status = application.exec()

@@ -7,22 +7,26 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from wholeframe.catalog.catalog import Changes
+from wholeframe.catalog.events import Changes
 from wholeframe.catalog.records import Photo
 from wholeframe.library.browsing import View, arrange, ordered_rows, still_offered
 from wholeframe.library.library import Library
 from wholeframe.library.marking import History
 from wholeframe.library.table import PhotoTable
+from wholeframe_app.window.catalog_feed import CatalogFeed
 from wholeframe_app.window.images import Images
 
 
 class Workspace(QObject):
-    """A row indexes the table; a position indexes `shown`. The order changes only when asked."""
+    """The open album as the views show it. A row indexes the table; a position indexes `shown`.
 
-    arranged = Signal()
+    The order changes only when asked. No signal carries anything.
+    """
+
+    arranged = Signal()  # other photos are shown, or in other places
     sorted = Signal()
     jumped = Signal()  # the current photo may be far from where it was
-    updated = Signal()
+    updated = Signal()  # some photos' marks or signals
     moved = Signal()  # the current photo or the selection
 
     def __init__(self, owner: QObject, library: Library) -> None:
@@ -37,7 +41,9 @@ class Workspace(QObject):
         self.touched = False  # whether the user has begun to work in the present order
         self.on_screen: list[int] = []  # ids, for the scorer to take first
         self._left_at: int | None = None  # the id of the current photo before show_only()
-        self.edits: list[Changes] = []
+        self.feed = CatalogFeed(self, library, lambda photo_id: photo_id in self.table.row_of)
+        self.feed.edited.connect(self._show_edit)
+        self.feed.reread.connect(self._take_photos)
 
     @property
     def photo(self) -> Photo | None:
@@ -54,24 +60,26 @@ class Workspace(QObject):
     def photos(self, rows: Sequence[int]) -> list[Photo]:
         return [self.table.photos[row] for row in rows]
 
-    def take_table(self, table: PhotoTable, edits_seen: int) -> None:
-        """Photos already here keep their places. `edits_seen` is how many edits were made before it was read."""
+    def take_table(self, table: PhotoTable, changes_seen: int) -> None:
+        """Photos already here keep their places. `changes_seen` is the feed's count from before it was read."""
         rows = np.array([table.row_of.get(photo.id, -1) for photo in self.table.photos], int)
         kept = rows[self._order][rows[self._order] >= 0]
         self.selected = np.isin(np.arange(len(table)), rows[self.selected])
         self.current = table.row_of.get(self.photo.id) if self.photo else None
         self.table, self._positions = table, np.full(len(table), -1)
-        self._apply(*self.edits[edits_seen:])
         fresh = ordered_rows(table, self.view)
         self._order = np.concatenate([kept, fresh[~np.isin(fresh, kept)]])
         self.rearrange()
+        self.feed.catch_up(changes_seen)
 
-    def take_photos(self, photos: list[Photo], edits_seen: int, embeddings: np.ndarray | None = None) -> None:
-        for index, photo in enumerate(photos):
-            if embeddings is not None and photo.id in self.table.row_of:
-                self.table.embeddings[self.table.row_of[photo.id]] = embeddings[index]
+    def _take_photos(self, photos: list[Photo], embeddings: np.ndarray) -> None:
+        rows = [self.table.row_of[photo.id] for photo in photos]
+        restacked = any(photo.stack != self.table.photos[row].stack for photo, row in zip(photos, rows, strict=True))
+        self.table.embeddings[rows] = embeddings
         self.table.update(photos)
-        self._apply(*self.edits[edits_seen:])
+        if restacked:
+            self.table.regroup()
+            self.rearrange()
         self.updated.emit()
 
     def sort(self, **view_changes: Any) -> None:
@@ -155,16 +163,9 @@ class Workspace(QObject):
             self.touch()
             self.rearrange(opened=self.view.opened - ids if ids & self.view.opened else self.view.opened | ids)
 
-    def _apply(self, *edits: Changes) -> None:
+    def _show_edit(self, changes: Changes) -> None:
         table = self.table
-        for changes in edits:
-            here = ((table.row_of[n], values) for n, values in changes.items() if n in table.row_of)
-            table.update([table.photos[row]._replace(**values) for row, values in here])
-
-    def show_edit(self, changes: Changes) -> None:
-        """Show changes that are already committed."""
-        self.edits.append(changes)
-        self._apply(changes)
+        table.update(replace(table.photos[table.row_of[n]], **changes[n]) for n in changes if n in table.row_of)
         self.touch()
         restacked = any("stack" in values for values in changes.values())
         if restacked:
@@ -182,4 +183,4 @@ class Workspace(QObject):
             self._order = np.insert(self._order[~among], among.argmax(), self._order[among])
 
     def mark(self, title: str, rows: Sequence[int], **marks: Any) -> None:
-        self.show_edit(self.history.mark(title, self.photos(rows), **marks))
+        self.history.mark(title, self.photos(rows), **marks)

@@ -1,19 +1,21 @@
 """What a worker sends back. Apart from its code, so that receiving it imports no decoder."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from wholeframe.signals import Detail, Face
+from wholeframe.fields import Analyser
+from wholeframe.signals import Face
 
 
 class Inspection(NamedTuple):
     """What a worker sends back from one decode."""
 
     size: tuple[int, int]
-    frame: np.ndarray  # for the default trunk
+    frame: np.ndarray | None  # for the default trunk
     working_copy: Image.Image | None  # for any other
-    detail: Detail
-    faces: list[Face] | None  # None without the face models
+    signals: dict[Analyser, dict[str, Any]]
+    faces: Sequence[Face]
     warning: str | None

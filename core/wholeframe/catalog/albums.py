@@ -1,16 +1,18 @@
 """Albums are lists of photos read in place. Removing one keeps the photos, their marks and their scores."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 from sqlalchemy import delete, insert, select, update
 
-from wholeframe.catalog.database import Database
+from wholeframe.catalog.database import Database, batches
 from wholeframe.catalog.records import Album
-from wholeframe.catalog.schema import albums, members
+from wholeframe.catalog.schema import albums, files, members
 
 
 class Albums:
+    """Every album, and which photos it lists."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -38,3 +40,19 @@ class Albums:
             if ids and connection.scalar(select(albums.c.id).where(albums.c.id == album.id)):
                 rows = [{"album_id": album.id, "photo_id": photo_id} for photo_id in ids]
                 connection.execute(insert(members).prefix_with("OR IGNORE"), rows)
+
+    def drop_moved(self, album: Album, ids: Sequence[int], found: Container[int]) -> set[int]:
+        """Take out those of `ids` whose file has become one of the `found` photos', which stands for them."""
+        moved = set()
+        with self._database.read() as connection:
+            for batch in batches(ids):
+                start = select(files.c.photo_id.label("former"), files.c.id, files.c.photo_id)
+                line = start.where(files.c.photo_id.in_(batch), files.c.current).cte(recursive=True)
+                line = line.union(
+                    select(line.c.former, files.c.id, files.c.photo_id).where(files.c.origin == line.c.id)
+                )
+                moved |= {former for former, _, heir in connection.execute(select(line)) if heir in found}
+        for batch in batches(list(moved)):
+            with self._database.write(precious=False) as connection:
+                connection.execute(delete(members).where(members.c.album_id == album.id, members.c.photo_id.in_(batch)))
+        return moved

@@ -1,139 +1,117 @@
-"""Queries on photos, their marks, analyses and scores."""
+"""Reads photos, and changes what a person says of them."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-import numpy as np
-from sqlalchemy import Connection, and_, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, and_, bindparam, case, delete, exists, func, insert, null, or_, select, update
 
-from wholeframe.catalog import schema
+from wholeframe.catalog.analyses import Analyses
 from wholeframe.catalog.database import Database, batches
-from wholeframe.catalog.records import Photo, State
-from wholeframe.catalog.schema import analyses, choices, features, members, photos, scores
-from wholeframe.geometry import Box
-from wholeframe.signals import EMBEDDING_WIDTH, SCENES, Detail, Face, Prediction, eyes_closed
-
-Changes = Mapping[int, Mapping[str, Any]]  # new column values by photo id
-
-
-def update_photos(connection: Connection, changes: Changes) -> None:
-    for _, alike in groupby(changes.items(), key=lambda change: tuple(change[1])):
-        rows = [{"photo": photo_id, **values} for photo_id, values in alike]
-        connection.execute(update(photos).where(photos.c.id == bindparam("photo")), rows)
+from wholeframe.catalog.events import Change, Changes, Events
+from wholeframe.catalog.records import Photo
+from wholeframe.catalog.schema import choices, files, members, photos, predictions, signals
+from wholeframe.photos.facts import Role
+from wholeframe.photos.marks import MARKS
+from wholeframe.signals import SIGNALS, TRUNK
 
 
-def _upsert(connection: Connection, table: schema.Table, rows: list[dict[str, Any]]) -> None:
-    if rows:
-        connection.execute(insert(table).prefix_with("OR REPLACE"), rows)
+def update_photos(connection: Connection, changes: Changes, given: bool = False) -> None:
+    """With `given`, the marks among the changes are a person's, and their time is noted."""
+    for names, alike in groupby(changes.items(), key=lambda change: tuple(change[1])):
+        statement = update(photos).where(photos.c.id == bindparam("photo"))
+        if given and (times := {name: time.time() for name in names if name in MARKS}):
+            earlier = func.coalesce(photos.c.marked_json, "{}")
+            statement = statement.values(marked_json=func.json_patch(earlier, json.dumps(times)))
+        connection.execute(statement, [{"photo": photo_id, **values} for photo_id, values in alike])
 
 
 class Catalog:
-    def __init__(self, database: Database, version: str) -> None:
-        """Analyses made by another `version` of the pipeline count as absent."""
-        self.database, self.version = database, version
+    """Photos with their marks and signals. Every change to them is announced through `events`."""
 
-    def _select(self, model: str) -> Any:
-        columns = {**scores.c, **analyses.c, **photos.c}
-        current = and_(analyses.c.stamp == photos.c.stamp, analyses.c.version == self.version)
-        joined = photos.outerjoin(analyses, and_(analyses.c.photo_id == photos.c.id, current)).outerjoin(
-            scores, and_(scores.c.photo_id == analyses.c.photo_id, scores.c.model == model)
-        )
-        return select(*(columns[name] for name in Photo._fields)).select_from(joined)
+    def __init__(self, database: Database, heads_version: str) -> None:
+        self.database = database
+        self.events = Events()
+        self.analyses = Analyses(database, self.events, heads_version)
+
+    @cached_property
+    def _query(self) -> Any:
+        raw, rendered = files.alias("raw"), files.alias("rendered")
+        joined: Any = photos
+        for alias, role in ((raw, Role.RAW), (rendered, Role.RENDERED)):
+            joined = joined.outerjoin(
+                alias, and_(alias.c.photo_id == photos.c.id, alias.c.current, alias.c.role == role)
+            )
+        joined = self.analyses.joined_to(joined, bindparam("model"))
+
+        columns: dict[str, Any] = {**predictions.c, **signals.c, **photos.c}
+        for name in ("path", "fingerprint", "digest"):
+            columns[name] = case((raw.c.id.is_(None), rendered.c[name]), else_=raw.c[name])
+        columns["companion"] = case((raw.c.id.is_not(None), rendered.c.path))
+        columns["analysed"] = func.coalesce(self.analyses.is_current(TRUNK), False)
+        for name, field in SIGNALS.items():
+            if field.analyser is None:
+                columns[name] = null()
+            elif field.analyser != TRUNK:
+                columns[name] = case((self.analyses.is_current(field.analyser), columns[name]))
+        query = select(*(columns[field.name].label(field.name) for field in fields(Photo))).select_from(joined)
+        return query.where(photos.c.id.in_(bindparam("ids", expanding=True)))
 
     def photos(self, ids: Sequence[int], model: str) -> list[Photo]:
-        """In the order asked for."""
-        query, found = self._select(model), {}
+        """In the order asked for, with the signals that are stored."""
+        found = {}
         with self.database.read() as connection:
             for batch in batches(ids):
-                for row in connection.execute(query.where(photos.c.id.in_(batch))):
-                    found[row[0]] = Photo._make(row)
+                for row in connection.execute(self._query, {"ids": batch, "model": model}).all():
+                    found[row[0]] = Photo(*row)
         return [found[photo_id] for photo_id in ids]
 
     def album_ids(self, album_id: int) -> list[int]:
-        shown = and_(members.c.album_id == album_id, photos.c.state != State.DISPLACED)
         with self.database.read() as connection:
-            return list(connection.scalars(select(photos.c.id).join(members).where(shown)))
+            return list(connection.scalars(select(members.c.photo_id).where(members.c.album_id == album_id)))
 
     def marked_ids(self) -> list[int]:
-        marked = and_((photos.c.stars > 0) | photos.c.flag.is_not(None), photos.c.state != State.DISPLACED)
+        """Starred or flagged, but not those that have since turned up at another path."""
+        heir = files.alias()
+        moved = exists().where(files.c.photo_id == photos.c.id, files.c.current, heir.c.origin == files.c.id)
+        marked = or_(photos.c.stars > 0, photos.c.flag.is_not(None))
         with self.database.read() as connection:
-            return list(connection.scalars(select(photos.c.id).where(marked)))
+            return list(connection.scalars(select(photos.c.id).where(marked, ~moved)))
 
-    def update(self, changes: Changes, precious: bool = True) -> None:
-        with self.database.write(precious) as connection:
-            update_photos(connection, changes)
+    @contextmanager
+    def editing(self, changes: Changes) -> Iterator[None]:
+        """A person's marks or stacks. The block runs once they are safe from a power cut, and before listeners do."""
+        with self.database.write() as connection:
+            update_photos(connection, changes, given=True)
+        yield
+        self.events.announce(Change(list(changes), changes))
 
-    def seen(self, photo_id: int) -> dict[str, Any]:
-        with self.database.read() as connection:
-            return connection.execute(select(photos.c.seen).where(photos.c.id == photo_id)).scalar_one()
+    def edit(self, changes: Changes) -> None:
+        with self.editing(changes):
+            pass
+
+    def update(self, changes: Changes) -> None:
+        """What a job has found out, and could find out again."""
+        if changes:
+            with self.database.write(precious=False) as connection:
+                update_photos(connection, changes)
+            self.events.announce(Change(list(changes)))
 
     def unused_stack(self) -> int:
         with self.database.read() as connection:
             return (connection.scalar(select(func.max(photos.c.stack))) or 0) + 1
 
-    def summaries(self, ids: Sequence[int], embedding_only: bool = False) -> np.ndarray:
-        """Half precision, a row for each id; zeros for a photo not yet analysed."""
-        columns = [features.c.embedding] if embedding_only else [features.c.embedding, features.c.statistics]
-        query = select(features.c.photo_id, *columns).join(analyses, analyses.c.photo_id == features.c.photo_id)
-        query = query.where(analyses.c.version == self.version)
-        found: dict[int, bytes] = {}
-        with self.database.read() as connection:
-            for batch in batches(ids):
-                rows = connection.execute(query.where(features.c.photo_id.in_(batch)))
-                found |= {row[0]: b"".join(row[1:]) for row in rows}
-        blank = bytes(len(next(iter(found.values()), bytes(2 * EMBEDDING_WIDTH))))
-        joined = bytearray().join(found.get(photo_id, blank) for photo_id in ids)
-        return np.frombuffer(joined, np.float16).reshape(len(ids), len(blank) // 2)
-
-    def store_analysis(
-        self, connection: Connection, photo: Photo, summary: np.ndarray, detail: Detail, faces: list[Face] | None
-    ) -> None:
-        """Replaces the photo's analysis, and drops the scores that rested on the old one."""
-        row = detail._asdict() | {
-            "photo_id": photo.id,
-            "stamp": photo.stamp,
-            "version": self.version,
-            "face_count": None if faces is None else len(faces),
-            "faces_json": json.dumps(faces) if faces else None,
-            "eyes_closed": eyes_closed(faces),
-            "suggested_crop": photo.suggested_crop,
-        }
-        embedding, statistics = (part.tobytes() for part in np.split(summary.astype("f2"), [EMBEDDING_WIDTH]))
-        _upsert(connection, analyses, [row])
-        _upsert(connection, features, [{"photo_id": photo.id, "embedding": embedding, "statistics": statistics}])
-        if (photo.detail, photo.analysed) != (detail, True):
-            connection.execute(delete(scores).where(scores.c.photo_id == photo.id))
-
-    def store_scores(self, connection: Connection, model: str, rows: Iterable[tuple[int, float, Prediction]]) -> None:
-        values = [
-            {
-                "photo_id": photo_id,
-                "model": model,
-                "score": score,
-                "aesthetic": prediction.aesthetic,
-                "quality": prediction.quality,
-                "scene": SCENES[int(np.argmax(prediction.scenes))],
-                "subnets_json": json.dumps([round(value, 6) for value in prediction.subnets]),
-                "scenes_json": json.dumps([round(value, 6) for value in prediction.scenes]),
-            }
-            for photo_id, score, prediction in rows
-        ]
-        _upsert(connection, scores, values)
-
-    def drop_scores(self, model: str) -> None:
-        with self.database.write(precious=False) as connection:
-            connection.execute(delete(scores).where(scores.c.model == model))
-
-    def store_suggested_crop(self, photo_id: int, box: Box | None) -> None:
-        with self.database.write(precious=False) as connection:
-            connection.execute(update(analyses).where(analyses.c.photo_id == photo_id).values(suggested_crop=box))
-
     def choose(self, winner_id: int, loser_id: int) -> None:
         with self.database.write() as connection:
             connection.execute(delete(choices).filter_by(winner_id=loser_id, loser_id=winner_id))
-            _upsert(connection, choices, [{"winner_id": winner_id, "loser_id": loser_id}])
+            connection.execute(
+                insert(choices).prefix_with("OR REPLACE"), {"winner_id": winner_id, "loser_id": loser_id}
+            )
 
     def choices(self) -> list[tuple[int, int]]:
         with self.database.read() as connection:

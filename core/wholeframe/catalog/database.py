@@ -1,19 +1,18 @@
-"""Opens the SQLite file, which several processes may share, and keeps its schema current."""
+"""Connections to the catalog, which several processes may share."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
+from wholeframe.catalog import journal, recovery
 from wholeframe.errors import WholeframeError
 
 T = TypeVar("T")
-MIGRATIONS = Path(__file__).with_name("migrations")
-REVISION = 1  # the newest in migrations/versions; knowing it here spares importing Alembic at every start
 
 
 def batches(items: Sequence[T], size: int = 2000) -> Iterator[Sequence[T]]:
@@ -21,22 +20,31 @@ def batches(items: Sequence[T], size: int = 2000) -> Iterator[Sequence[T]]:
         yield items[start : start + size]
 
 
+def _configure(raw: sqlite3.Connection, _: Any) -> None:
+    # Only macOS heeds fullfsync, and without it leaves a commit in the drive's own cache.
+    raw.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON")
+
+
 class Database:
+    """The catalog's file and its journal. `recovered` says so if opening them had to restore anything."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.recovered = recovery.prepare(path)
+        self._damaged = False
         self._engine = create_engine(
             URL.create("sqlite", database=str(path)),
             connect_args={"timeout": 60, "isolation_level": None},
             max_overflow=-1,
         )
-        event.listen(self._engine, "connect", lambda raw, _: raw.execute("PRAGMA foreign_keys = ON"))
+        event.listen(self._engine, "connect", _configure)
         self._watcher = sqlite3.connect(path, check_same_thread=False)
-        if self._revision() != REVISION:
-            self._migrate()
 
     def close(self) -> None:
         self._watcher.close()
         self._engine.dispose()
+        if not self._damaged:
+            recovery.trust(self.path)
 
     def change_count(self) -> int:
         """Differs from its last value if anything was committed since."""
@@ -49,46 +57,29 @@ class Database:
                 yield connection
         except IntegrityError:
             raise
-        except DBAPIError as error:
-            raise WholeframeError(f"The catalog {self.path} cannot be used: {error.orig}.") from error
+        except (DBAPIError, sqlite3.Error) as error:
+            cause = error.orig if isinstance(error, DBAPIError) else error
+            if not recovery.is_damage(cause):
+                raise WholeframeError(f"The catalog {self.path} cannot be used: {cause}.") from error
+            self._damaged = True
+            recovery.distrust(self.path)
+            raise WholeframeError(
+                "The catalog has been damaged. Start Wholeframe again, and it is rebuilt with all your marks."
+            ) from error
 
     @contextmanager
     def write(self, precious: bool = True) -> Iterator[Connection]:
-        """One transaction. All survive a crash of the program; precious ones survive a power cut too."""
+        """One transaction. All survive a crash of the program; precious ones survive a power cut too, in the journal.
+
+        Every other writer waits meanwhile, so nothing slow belongs inside.
+        """
         with self.read() as connection:
-            connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if precious else 'NORMAL'}")
+            raw: Any = connection.connection.driver_connection
+            if not connection.info.get("journalled"):
+                journal.follow(raw, journal.journal_beside(self.path))
+                connection.info["journalled"] = True
+            raw.execute(f"PRAGMA journal.synchronous = {'FULL' if precious else 'NORMAL'}")
             connection.exec_driver_sql("BEGIN IMMEDIATE")  # waits its turn, where a late upgrade would fail
             yield connection
+            journal.count_commit(raw)
             connection.commit()
-
-    def _revision(self) -> int:
-        with self.read() as connection:
-            if not connection.exec_driver_sql("PRAGMA table_info(alembic_version)").all():
-                return 0
-            found = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar() or "0"
-        if not found.isdecimal() or int(found) > REVISION:
-            self.close()
-            raise WholeframeError(
-                f"The catalog {self.path} was made by a newer Wholeframe. It was left as it is; please update."
-            )
-        return int(found)
-
-    def _migrate(self) -> None:
-        from alembic import command
-        from alembic.config import Config
-        from filelock import FileLock
-
-        with FileLock(self.path.with_suffix(".lock")):
-            if (found := self._revision()) == REVISION:
-                return
-            if found:
-                backup = self.path.with_name(f"{self.path.stem}-backup-of-format-{found}.sqlite")
-                with closing(sqlite3.connect(self.path)) as source, closing(sqlite3.connect(backup)) as copy:
-                    source.backup(copy)
-            with self.read() as connection:
-                connection.exec_driver_sql("PRAGMA page_size = 16384")  # two photos' features to a page
-                connection.exec_driver_sql("PRAGMA journal_mode = WAL")
-            with self.write() as connection:
-                config = Config(attributes={"connection": connection})
-                config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-                command.upgrade(config, "head")

@@ -1,50 +1,95 @@
-"""How marks found in files meet the marks in the catalog."""
+"""How marks found in files, and the marks of another photo of the same shot, meet a photo's own."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from wholeframe.photos.marks import Marks, Statement, same
-
-
-class SyncState(NamedTuple):
-    marks: Marks
-    synced: Marks
-    seen: dict[str, Statement]
+from wholeframe.photos.marks import BLANK, MARKS, Marks, Statement, parsed, same
 
 
-def first_reading(statements: dict[str, Statement]) -> SyncState:
-    marks = Marks(**{name: value for said in statements.values() for name, value in said.items()})
-    return SyncState(marks, marks, statements)
+class Reading(NamedTuple):
+    """What one of a photo's files says now."""
+
+    source: str  # the file's suffix, or a sidecar's kind
+    said: Statement
+    embedded: bool
 
 
-def rereading(standing: SyncState, statements: dict[str, Statement], moved: bool) -> SyncState:
+@dataclass
+class SyncState:
+    """A photo's marks, and how they stand with its files."""
+
+    marks: Statement = field(default_factory=BLANK.copy)
+    synced: Statement = field(default_factory=BLANK.copy)  # as they last agreed with the files
+    seen: dict[str, Statement] = field(default_factory=dict)  # what each source said when last read or written
+    marked: dict[str, float] = field(default_factory=dict)  # when each mark was last given here
+
+
+def first_reading(readings: list[Reading]) -> SyncState:
+    """The last to name a mark is believed. But cameras write a rating of 0 unasked, so only a sidecar can clear one."""
+    marks = BLANK.copy()
+    for reading in readings:
+        marks |= parsed({name: value for name, value in reading.said.items() if value or not reading.embedded})
+    return SyncState(marks, marks.copy(), {reading.source: reading.said for reading in readings})
+
+
+def merge(state: SyncState, other: SyncState, other_has_left: bool) -> None:
+    """Take what two photos of one shot were given. While `other` is at its own path, it replaces no human mark."""
+    for name in MARKS:
+        mine, theirs = state.marked.get(name, 0), other.marked.get(name, 0)
+        is_later = theirs > mine and (other_has_left or not mine)
+        fills_a_gap = not mine and not state.marks[name]
+        if is_later or fills_a_gap:
+            state.marks[name], state.synced[name] = other.marks[name], other.synced[name]
+            if theirs:
+                state.marked[name] = theirs
+
+
+def _declined(name: str) -> str:
+    return f"declined {name}"
+
+
+def _may_take(state: SyncState, name: str, theirs: Any, reading: Reading, is_copy: bool) -> bool:
+    """Whether a value that is new in this file may become the photo's mark."""
+    given_here = name in state.marked
+    if same(theirs, state.seen.get(reading.source, {}).get(_declined(name))):
+        return False
+    if reading.embedded and reading.source not in state.seen:  # it has just joined the photo, with the camera's mark
+        return not given_here and not state.marks[name]
+    if is_copy:  # its files may be older than the marks that it starts with
+        return not given_here
+    return same(state.marks[name], state.synced[name])
+
+
+def _reread(state: SyncState, reading: Reading, is_copy: bool) -> Statement:
+    """Returns what the source is now remembered to say."""
+    seen = dict(state.seen.get(reading.source, {}))
+    for name in MARKS:
+        theirs = reading.said.get(name)
+        if same(theirs, seen.get(name)):
+            continue
+        if same(theirs, state.marks[name]):
+            seen[name] = state.synced[name] = state.marks[name]
+        elif not theirs:
+            continue  # only a person, here, clears a mark
+        elif _may_take(state, name, theirs, reading, is_copy):
+            seen[name] = state.synced[name] = state.marks[name] = theirs
+        else:
+            seen[name if reading.embedded else _declined(name)] = theirs
+    return seen
+
+
+def reread(state: SyncState, readings: list[Reading], is_copy: bool) -> None:
     """Take up what was set in another program, unless it would replace an unsynced mark or clear any.
 
-    What is not taken up stays different from `seen`, which is how a sync knows to ask. It is never taken up
-    later either. A photo that has `moved` may have landed beside another photo's sidecar.
+    What a sidecar says and is not taken up stays different from `seen`, which is how a sync knows to ask.
     """
-    marks, synced = standing.marks._asdict(), standing.synced._asdict()
-    seen = {source: dict(standing.seen.get(source, {})) for source in statements}
-    for source, said in statements.items():
-        for name in Marks._fields:
-            theirs = said.get(name)
-            if same(theirs, seen[source].get(name)):
-                continue
-            declined = f"declined {name}"
-            welcome = same(marks[name], synced[name]) and not (moved and any(standing.marks))
-            if same(theirs, marks[name]) or (theirs and welcome and not same(theirs, seen[source].get(declined))):
-                marks[name] = synced[name] = seen[source][name] = theirs or marks[name]
-            elif theirs:
-                seen[source][declined] = theirs
-    for name, mine in marks.items():
-        if mine and not any(same(said.get(name), mine) for said in statements.values()):
-            synced[name] = None
-    return SyncState(Marks(**marks), Marks(**synced), seen)
+    state.seen = {reading.source: _reread(state, reading, is_copy) for reading in readings}
+    for name, mine in state.marks.items():
+        if mine and not any(same(reading.said.get(name), mine) for reading in readings):
+            state.synced[name] = BLANK[name]
 
 
 def contested(mine: Marks, theirs: Statement, seen: Statement) -> list[str]:
     """The marks that another program changed, to something other than ours, since we read them."""
-    return [
-        name
-        for name, value in mine._asdict().items()
-        if not same(theirs.get(name), seen.get(name)) and not same(theirs.get(name), value)
-    ]
+    changed = [name for name in MARKS if not same(theirs.get(name), seen.get(name))]
+    return [name for name in changed if not same(theirs.get(name), getattr(mine, name))]

@@ -2,42 +2,48 @@
 
 import json
 import os
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from enum import IntEnum
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from wholeframe.geometry import WHOLE, Box
 from wholeframe.photos.editors import Placement
-from wholeframe.photos.marks import Marks, same
-from wholeframe.signals import EYES_CLOSED_FROM, SOFT_BELOW, Detail, Face, Prediction
+from wholeframe.photos.marks import BLANK, MARKS, Marks, Statement, parsed, same
+from wholeframe.signals import EYES_CLOSED_FROM, SOFT_BELOW, Prediction, Signals
+
+_mark_values = attrgetter(*MARKS)
 
 
-class State(IntEnum):
-    PRESENT = 0
-    OFFLINE = 1
-    DISPLACED = 2  # another photo has its path; kept so that its marks can follow it if it turns up
+def marks_to_json(marks: Statement) -> str | None:
+    given = {name: value for name, value in marks.items() if value}
+    return json.dumps(given) if given else None
 
 
-def marks_from_json(text: str | None) -> Marks:
-    return Marks(*json.loads(text or "[]"))
+def marks_from_json(text: str | None) -> Statement:
+    return BLANK | parsed(json.loads(text)) if text else BLANK.copy()
 
 
 class Album(NamedTuple):
+    """Folders and files that were dropped together."""
+
     id: int
     name: str
     sources: list[str]
     clock_shifts: dict[str, float]
 
 
-class Photo(NamedTuple):
-    """One row for a whole album's worth of them, so what is rarely needed stays unparsed."""
+@dataclass
+class Facts:
+    """What the catalog knows of a photo besides its marks and signals. What is rarely needed stays unparsed."""
 
     id: int
     path: str
-    companion: str | None = None
-    state: int = 0
+    companion: str | None = None  # the JPEG of a RAW+JPEG pair
+    offline: bool = False  # then its paths may hold another photo by now
     stamp: int = 0
     fingerprint: str | None = None
+    digest: str | None = None  # of every pixel, where another photo has the same fingerprint
     width: int | None = None
     height: int | None = None
     orientation: int = 1
@@ -47,24 +53,18 @@ class Photo(NamedTuple):
     exif_json: str = "{}"
     error: str | None = None
     warning: str | None = None
-    stars: int = 0
-    flag: str | None = None
-    label: str | None = None
-    crop: Box | None = None
     stack: int | None = None
     synced_json: str | None = None
-    sharpness: float | None = None
-    noise: float | None = None
-    face_count: int | None = None
-    eyes_closed: float | None = None
-    faces_json: str | None = None
+    strays: tuple[str, ...] = ()
+    analysed: bool = False  # by the trunk
     suggested_crop: Box | None = None
-    score: float | None = None
-    aesthetic: float | None = None
-    quality: float | None = None
-    scene: str | None = None
-    subnets_json: str = "[]"
-    scenes_json: str = "[]"
+    subnets_json: str | None = None
+    scenes_json: str | None = None
+
+
+@dataclass(slots=True)
+class Photo(Signals, Marks, Facts):
+    """One shot, as it was when it was read from the catalog. Threads share it, so it is replaced, never changed."""
 
     @property
     def name(self) -> str:
@@ -75,10 +75,6 @@ class Photo(NamedTuple):
         return [self.path, self.companion] if self.companion else [self.path]
 
     @property
-    def offline(self) -> bool:
-        return self.state != State.PRESENT
-
-    @property
     def readable(self) -> bool:
         return not self.offline and not self.error
 
@@ -87,22 +83,19 @@ class Photo(NamedTuple):
         return self.error or ("Offline: the file is not where it was. Its marks are kept." if self.offline else None)
 
     @property
-    def analysed(self) -> bool:
-        return self.noise is not None
-
-    @property
     def marks(self) -> Marks:
-        return Marks(self.stars, self.flag, self.label, self.crop)
+        return Marks(*_mark_values(self))
 
     @property
-    def synced(self) -> Marks:
-        return marks_from_json(self.synced_json)
+    def marked(self) -> bool:
+        return any(_mark_values(self))
 
     @property
     def unsynced(self) -> bool:
         if not self.synced_json:
-            return bool(self.stars or self.flag or self.label or self.crop)
-        return not all(map(same, self.marks, self.synced))
+            return self.marked
+        synced = json.loads(self.synced_json)
+        return not all(map(same, _mark_values(self), map(synced.get, MARKS)))
 
     @property
     def placement(self) -> Placement:
@@ -113,17 +106,10 @@ class Photo(NamedTuple):
         return json.loads(self.exif_json)
 
     @property
-    def faces(self) -> list[Face]:
-        return [Face(Box(*box), *rest) for box, *rest in json.loads(self.faces_json or "[]")]
-
-    @property
-    def detail(self) -> Detail:
-        return Detail(self.sharpness, self.noise or 0.0)
-
-    @property
     def prediction(self) -> Prediction:
         subnets, scenes = (json.loads(text or "[]") for text in (self.subnets_json, self.scenes_json))
-        return Prediction(self.aesthetic or 0.0, self.quality or 0.0, subnets, scenes)
+        strictness = 1.0 if self.strictness is None else self.strictness
+        return Prediction(self.aesthetic or 0.0, self.quality or 0.0, subnets, scenes, strictness)
 
     @property
     def soft(self) -> bool:

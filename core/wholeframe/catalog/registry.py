@@ -1,133 +1,201 @@
-"""Decides which row a file on disk is, so that marks stay with their photo whatever happens to its name."""
+"""Writes the decisions of one part of a scan to the catalog, inside one transaction."""
 
 import json
-import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, insert, literal, literal_column, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
+from wholeframe.catalog.analyses import copy_analyses
 from wholeframe.catalog.catalog import update_photos
-from wholeframe.catalog.database import Database, batches
-from wholeframe.catalog.reconciling import SyncState, first_reading, rereading
-from wholeframe.catalog.records import State, marks_from_json
-from wholeframe.catalog.schema import members, photos
+from wholeframe.catalog.inheritance import Ancestor, Picture, ancestors_of, inherit
+from wholeframe.catalog.matching import Copy, Decision, FileMatch, Keep, Known, Relation
+from wholeframe.catalog.ownership import is_stray
+from wholeframe.catalog.reconciling import SyncState
+from wholeframe.catalog.records import marks_from_json, marks_to_json
+from wholeframe.catalog.schema import files, members, photos
+from wholeframe.catalog.sidecar_records import Catalogued, SidecarRecord, known_sidecars, record_sidecars
 from wholeframe.geometry import WHOLE
-from wholeframe.photos.facts import Survey
-from wholeframe.photos.finding import stamp
-from wholeframe.photos.marks import Marks
+from wholeframe.photos.facts import ScannedFile, ScannedSidecar, role_of
+from wholeframe.photos.finding import stamp_of
+from wholeframe.photos.marks import MARKS
+from wholeframe.photos.sidecars import sidecar_kind
 
-_LIVE = photos.c.state != literal_column("2")  # spelled as in the partial index, or SQLite will not use it
-_BY_PATH = select(photos).where(photos.c.path == bindparam("file"), _LIVE)
-_BY_COMPANION = select(photos).where(photos.c.companion == bindparam("file"), _LIVE)
-_IDENTITIES = select(photos.c.id, photos.c.path, photos.c.companion, photos.c.stamp, photos.c.state)
-_BY_FINGERPRINT = _IDENTITIES.where(photos.c.fingerprint == bindparam("fingerprint"))
+Row = dict[str, Any]
 
 
-def known_files(database: Database, paths: Sequence[str]) -> dict[str, tuple[int, int]]:
-    """The row and family stamp of each file that is in the catalog and was there when last looked for."""
-    query = select(photos.c.id, photos.c.family_stamp, photos.c.path, photos.c.companion)
-    query = query.where(_LIVE, photos.c.state + 0 == State.PRESENT)
-    found: dict[str, tuple[int, int]] = {}
-    with database.read() as connection:
-        for batch in batches(paths):
-            for photo_id, family_stamp, *files in connection.execute(query.where(photos.c.path.in_(batch))):
-                found |= dict.fromkeys(filter(None, files), (photo_id, family_stamp))
+def _read_ancestors(connection: Connection, ids: set[int]) -> dict[int, Ancestor]:
+    found = {}
+    for row in connection.execute(select(photos).where(photos.c.id.in_(ids))) if ids else ():
+        marks = {name: getattr(row, name) for name in MARKS}
+        state = SyncState(marks, marks_from_json(row.synced_json), row.seen, json.loads(row.marked_json or "{}"))
+        found[row.id] = Ancestor(state, row, {}, set())
+    for row in connection.execute(select(files).where(files.c.photo_id.in_(ids))) if ids else ():
+        found[row.photo_id].fingerprints.add(row.fingerprint)
+        if row.current:
+            found[row.photo_id].pictures[row.role] = Picture(row.fingerprint, (row.width or 0, row.height or 0))
     return found
 
 
-def _standing(row: Any) -> SyncState:
-    return SyncState(Marks(row.stars, row.flag, row.label, row.crop), marks_from_json(row.synced_json), row.seen)
+def _camera_facts(first: ScannedFile) -> Row:
+    return {
+        "orientation": first.metadata.orientation,
+        "frame": None if first.frame == WHOLE else first.frame,
+        "taken": first.metadata.taken,
+        "camera": first.metadata.camera,
+        "exif_json": json.dumps(first.metadata.exif),
+        "width": first.size[0] or None,
+        "height": first.size[1] or None,
+        "warning": None,
+    }
+
+
+def _file_facts(file: ScannedFile) -> Row:
+    return {
+        "current": True,
+        "fingerprint": file.fingerprint,
+        "digest": file.digest,
+        "whole": file.whole,
+        "width": file.size[0] or None,
+        "height": file.size[1] or None,
+        "taken": file.metadata.taken,
+        "inode": file.status.inode,
+        "changed": file.status.changed,
+    }
+
+
+def _mark_columns(state: SyncState) -> Row:
+    marked_json = json.dumps(state.marked) if state.marked else None
+    return state.marks | {"marked_json": marked_json, "synced_json": marks_to_json(state.synced), "seen": state.seen}
+
+
+def _has_the_same_files(ancestor: Ancestor, matches: list[FileMatch], stamp: int) -> bool:
+    fingerprints = {picture.fingerprint for picture in ancestor.pictures.values()} - {None}
+    return ancestor.row.stamp == stamp and fingerprints <= {match.file.fingerprint for match in matches}
 
 
 class Registry:
-    def __init__(self, connection: Connection, fingerprint_of: Callable[[str], str | None]) -> None:
-        self._connection, self._fingerprint_of = connection, fingerprint_of
+    """Gathers the rows that the decisions come to, and writes each kind in one statement."""
 
-    def _has_left(self, row: Any, found: Survey) -> bool:
-        files = [file for file in (row.path, row.companion) if file]
-        if row.state == State.DISPLACED or not os.path.exists(row.path):
-            return True
-        if row.path in found.files or stamp(files) == row.stamp:
-            return False
-        return self._fingerprint_of(row.path) != found.fingerprint
+    def __init__(self, connection: Connection, decisions: Sequence[Decision], world: Known) -> None:
+        self._connection, self._world = connection, world
+        related = {known.photo_id for one in decisions for match in one.matches for known in match.lineage}
+        self._ancestors = _read_ancestors(connection, related)
+        self._known_sidecars = known_sidecars(
+            connection, [one.path for made in decisions for one in made.shot.sidecars]
+        )
+        self._next_id = (connection.scalar(select(func.max(photos.c.id))) or 0) + 1
+        self._new_photos: list[Row] = []
+        self._kept_photos: dict[int, Row] = {}
+        self._new_files: list[Row] = []
+        self._kept_files: list[Row] = []
+        self._unread_files: list[int] = []
+        self._sidecars: list[SidecarRecord] = []
+        self._same_analyses: dict[int, int] = {}
+        self._displaced: set[int] = set()  # ids of photos that had one of the scanned paths
+        self._placeholders: set[int] = set()  # those among them that were only half written
+        self._left: set[int] = set()  # ids of photos whose file has turned up at another path
+        self.notices: list[str] = []
 
-    def _moved_here(self, found: Survey) -> Any:
-        twins = self._connection.execute(_BY_FINGERPRINT, {"fingerprint": found.fingerprint}).all()
-        name = os.path.basename(found.files[0])
-        for row in sorted(twins, key=lambda row: (os.path.basename(row.path) != name, row.stamp != found.stamp)):
-            if self._has_left(row, found):
-                return self._connection.execute(select(photos).where(photos.c.id == row.id)).one()
-        return None
-
-    def _rows_of(self, found: Survey) -> list[Any]:
-        """The photo's row; two where the files of a pair were known apart."""
-        at_path = [row for file in found.files for row in self._connection.execute(_BY_PATH, {"file": file})]
-        if not at_path:  # perhaps the JPEG of a pair whose RAW was taken away
-            paired = self._connection.execute(_BY_COMPANION, {"file": found.files[0]})
-            at_path = [row for row in paired if not os.path.exists(row.path)]
-        unchanged = any(row.fingerprint == found.fingerprint for row in at_path)
-        moved = None if unchanged else self._moved_here(found)
-        # A file with new pixels is the same photo edited, unless it was taken at another time.
-        kept = [
-            row
-            for row in at_path
-            if row.fingerprint == found.fingerprint
-            or None in (row.taken, found.metadata.taken)
-            or abs(row.taken - found.metadata.taken) < 1
-        ]
-        rows = [moved, *(row for row in kept if row.path != found.files[0] and row.id != moved.id)] if moved else kept
-        displaced = [row for row in at_path if not rows or row.id != rows[0].id]
-        update_photos(self._connection, {row.id: {"state": State.DISPLACED} for row in displaced})
-        return rows
-
-    def _leave_behind(self, row: Any, found: Survey) -> None:
-        """When a row goes to other files, those that it leaves keep a copy of its marks, in case they turn up."""
-        if row.path in found.files or row.state == State.DISPLACED or not any(_standing(row).marks):
-            return
-        copy = dict(row._mapping) | {"id": None, "companion": None, "state": State.OFFLINE, "fingerprint": None}
-        if row.companion in found.files[:1]:  # the JPEG takes the row, and its RAW has gone somewhere
-            copy |= {"state": State.DISPLACED, "fingerprint": row.fingerprint}
-        elif row.companion and row.companion not in found.files and os.path.exists(row.companion):
-            copy["path"] = row.companion
-        elif os.path.isdir(os.path.dirname(row.path)):  # else its drive may only be unplugged
-            return
-        self._connection.execute(insert(photos).prefix_with("OR IGNORE"), copy)
-
-    def _absorb(self, row: Any, other: Any) -> SyncState:
-        albums = select(members.c.album_id, literal(row.id)).where(members.c.photo_id == other.id)
-        self._connection.execute(insert(members).prefix_with("OR IGNORE").from_select(members.c.keys(), albums))
-        mine, theirs = _standing(row), _standing(other)
-        marks = Marks._make(first or second for first, second in zip(mine.marks, theirs.marks, strict=True))
-        return SyncState(marks, mine.synced, theirs.seen | mine.seen)
-
-    def register(self, found: Survey, family_stamp: int) -> int:
-        rows = self._rows_of(found)
-        if rows:
-            standing = self._absorb(*rows[:2]) if len(rows) > 1 else _standing(rows[0])
-            standing = rereading(standing, found.statements, moved=rows[0].path not in found.files)
+    def add(self, decision: Decision, family_stamp: int) -> int:
+        """Returns the id of the shot's photo."""
+        matches = sorted(decision.matches, key=lambda match: role_of(match.file.path))
+        stamp = stamp_of(match.file.status for match in matches)
+        values: Row = {"offline": False, "error": None, "stamp": stamp, "family_stamp": family_stamp}
+        if isinstance(decision, Keep):
+            photo_id = source_id = decision.photo_id
+            self._kept_photos[photo_id] = values
         else:
-            standing = first_reading(found.statements)
-        values = standing.marks._asdict() | {
-            "synced_json": json.dumps(standing.synced) if any(standing.synced) else None,
-            "seen": standing.seen,
-            "path": found.files[0],
-            "companion": found.files[1] if len(found.files) > 1 else None,
-            "state": State.PRESENT,
-            "stamp": found.stamp,
-            "family_stamp": family_stamp,
-            "fingerprint": found.fingerprint,
-            "orientation": found.metadata.orientation,
-            "frame": None if found.frame == WHOLE else found.frame,
-            "taken": found.metadata.taken,
-            "camera": found.metadata.camera,
-            "exif_json": json.dumps(found.metadata.exif),
-            "error": None,
-        }
-        if not rows or rows[0].stamp != found.stamp:  # else the decoder has since told us better
-            values |= {"width": found.size[0] or None, "height": found.size[1] or None, "warning": None}
-        if not rows:
-            return self._connection.execute(insert(photos).returning(photos.c.id), values).scalar_one()
-        update_photos(self._connection, {rows[0].id: values})
-        self._leave_behind(rows[0], found)
-        return rows[0].id
+            photo_id, source_id = self._next_id, decision.source_id if isinstance(decision, Copy) else 0
+            self._next_id += 1
+            values["id"] = photo_id
+            self._new_photos.append(values)
+
+        source = self._ancestors.get(source_id)
+        unchanged = source is not None and _has_the_same_files(source, matches, stamp)
+        # An unreadable file decides nothing, so its photo stays as it was.
+        if not any(match.relation is Relation.UNREADABLE and match.known.photo_id == photo_id for match in matches):
+            values |= _camera_facts(matches[0].file) | self._marks(decision, photo_id)
+            if source and unchanged:  # the decoder has since told us better
+                values |= {name: getattr(source.row, name) for name in ("width", "height", "warning")}
+        if unchanged and photo_id != source_id:
+            self._same_analyses[photo_id] = source_id
+        for match in matches:
+            self._add_file(match, photo_id, unchanged)
+        return photo_id
+
+    def _own_sidecars(self, decision: Decision, photo_id: int) -> list[ScannedSidecar]:
+        shot, own_sidecars = decision.shot, []
+        if not shot.sidecars:
+            return []
+        own = {file.fingerprint for file in shot.files}
+        own = own.union(*(self._ancestors[related].fingerprints for related in ancestors_of(decision)))
+        for sidecar in shot.sidecars:
+            known = self._known_sidecars.get(sidecar.path)
+            was_its_own = known is not None and known.photo_id == photo_id and known.stamp == stamp_of([sidecar.status])
+            if was_its_own or not is_stray(sidecar, known, shot, own, Catalogued(self._connection)):
+                own_sidecars.append(sidecar)
+                self._sidecars.append(SidecarRecord(sidecar.path, photo_id, stamp_of([sidecar.status]), sidecar.said))
+        return own_sidecars
+
+    def _marks(self, decision: Decision, photo_id: int) -> Row:
+        own = self._own_sidecars(decision, photo_id)
+        inherited = inherit(decision, own, self._ancestors, self._world.looks_alike)
+        if inherited.lost_its_crop:
+            self.notices.append(f"{decision.shot.paths[0]} is framed differently now, so its crop was taken off.")
+        strays = tuple(sidecar_kind(sidecar.path) for sidecar in decision.shot.sidecars if sidecar not in own)
+        return _mark_columns(inherited.state) | {"stack": inherited.stack, "strays": strays}
+
+    def _add_file(self, match: FileMatch, photo_id: int, unchanged: bool) -> None:
+        file, known = match.file, match.known if match.lineage else None
+        for occupant in self._world.at_path.get(file.path, ()):
+            if occupant.in_place:
+                self._displaced.add(occupant.photo_id)
+                if not occupant.whole and occupant in match.lineage and match.relation is not Relation.UNREADABLE:
+                    self._placeholders.add(occupant.photo_id)
+        values = _file_facts(file)
+        if known and unchanged:
+            values["digest"] = file.digest or known.digest
+        if known and known.photo_id == photo_id and match.relation is Relation.UNREADABLE:
+            self._unread_files.append(known.id)
+        elif known and known.photo_id == photo_id and match.relation is Relation.SAME:
+            self._kept_files.append(values | {"file": known.id})
+        else:
+            moved = known is not None and known.holds(file) and (known.has_left or known.path == file.path)
+            origin = known.id if known and moved else None
+            place = {"photo_id": photo_id, "role": role_of(file.path), "path": file.path, "origin": origin}
+            self._new_files.append(values | place)
+            if known and moved:
+                self._left.add(known.photo_id)
+
+    def _write_files(self) -> None:
+        execute = self._connection.execute
+        if self._kept_photos:
+            staying = [*self._unread_files, *(row["file"] for row in self._kept_files)]
+            former = files.c.photo_id.in_(self._kept_photos) & files.c.current & files.c.id.not_in(staying)
+            execute(update(files).where(former).values(current=False))
+        if self._kept_files:
+            execute(update(files).where(files.c.id == bindparam("file")), self._kept_files)
+            # They are at their own paths, so what seemed to have moved from there was a copy.
+            execute(
+                update(files).where(files.c.origin.in_(row["file"] for row in self._kept_files)).values(origin=None)
+            )
+        if self._new_files:
+            execute(insert(files), self._new_files)
+
+    def write(self) -> list[int]:
+        """Returns the ids of the photos that were there before, and have changed."""
+        connection, kept = self._connection, self._kept_photos
+        if self._new_photos:
+            connection.execute(insert(photos), self._new_photos)
+        copy_analyses(connection, self._same_analyses)
+        gone = self._displaced - kept.keys()
+        update_photos(connection, kept)
+        update_photos(connection, {photo_id: {"offline": True} for photo_id in gone})
+        # A folder that is renamed back leaves no trace in a stamp, and marks may have been given meanwhile.
+        update_photos(connection, {photo_id: {"family_stamp": 0} for photo_id in self._left - kept.keys()})
+        if placeholders := self._placeholders & gone:
+            connection.execute(delete(members).where(members.c.photo_id.in_(placeholders)))
+        self._write_files()
+        record_sidecars(connection, self._sidecars)
+        return [*kept, *gone]

@@ -1,4 +1,4 @@
-"""The catalog's tables. Human marks and choices are precious; analyses and scores are a cache."""
+"""The catalog's tables. What a person gave is precious, and kept in the journal too; what was measured is a cache."""
 
 import json
 import os
@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import (
     JSON,
+    Boolean,
     Column,
     Float,
     ForeignKey,
@@ -19,7 +20,9 @@ from sqlalchemy import (
     text,
 )
 
-from wholeframe.geometry import Box
+from wholeframe.fields import Field, Kind
+from wholeframe.photos.marks import BLANK, MARKS
+from wholeframe.signals import ANALYSERS, SIGNALS, TRUNK
 
 
 class FileName(TypeDecorator):
@@ -28,22 +31,39 @@ class FileName(TypeDecorator):
     impl = LargeBinary
     cache_ok = True
 
-    def process_bind_param(self, value: str | None, dialect: Any) -> bytes | None:
-        return None if value is None else os.fsencode(value)
+    def bind_processor(self, dialect: Any) -> Any:
+        return lambda value: value and os.fsencode(value)
 
     def result_processor(self, dialect: Any, column_type: Any) -> Any:
         return lambda value: value and os.fsdecode(value)
 
 
-class BoxText(TypeDecorator):
+class Spelled(TypeDecorator):
+    """A choice as its name, or a box or words as JSON."""
+
     impl = Text
     cache_ok = True
 
-    def process_bind_param(self, value: Box | None, dialect: Any) -> str | None:
-        return None if value is None else json.dumps(value)
+    def __init__(self, kind: Kind, choices: tuple[Any, ...] = ()) -> None:
+        super().__init__()
+        self.kind, self.choices = kind, choices
+
+    def process_bind_param(self, value: Any, dialect: Any) -> str | None:
+        if not value:
+            return None
+        return str(self.choices[self.choices.index(value)]) if self.kind is Kind.CHOICE else json.dumps(value)
 
     def result_processor(self, dialect: Any, column_type: Any) -> Any:
-        return lambda value: value and Box(*json.loads(value))
+        if self.kind is Kind.CHOICE:
+            return {choice: choice for choice in self.choices}.get
+        field = Field("", self.kind)
+        blank = field.parsed(None)
+        return lambda value: field.parsed(json.loads(value)) if value else blank
+
+
+def _declared(name: str, field: Field, **options: Any) -> Column[Any]:
+    plain: dict[Kind, Any] = {Kind.NUMBER: Float(), Kind.COUNT: Integer(), Kind.TEXT: Text()}
+    return Column(name, plain.get(field.kind) or Spelled(field.kind, field.choices), **options)
 
 
 def _photo_key(name: str = "photo_id") -> Column[int]:
@@ -56,29 +76,70 @@ photos = Table(
     "photos",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("path", FileName, nullable=False),
-    Column("companion", FileName, index=True),  # the JPEG of a RAW+JPEG pair
-    Column("state", Integer, nullable=False, default=0),  # records.State
-    Column("stamp", Integer, nullable=False),  # of its own files' sizes and times
-    Column("family_stamp", Integer, nullable=False),  # of all files with its stem, sidecars included
-    Column("fingerprint", Text, index=True),
+    Column("offline", Boolean, nullable=False, default=False),
+    Column("stamp", Integer, nullable=False),  # of its current files
+    Column("family_stamp", Integer, nullable=False),  # of all files with its stem; 0 has the next scan read them
     Column("width", Integer),
     Column("height", Integer),
     Column("orientation", Integer, nullable=False),
-    Column("frame", BoxText),  # null for the whole
+    Column("frame", Spelled(Kind.BOX)),  # null for the whole
     Column("taken", Float),
     Column("camera", Text, nullable=False),
     Column("exif_json", Text, nullable=False),
     Column("error", Text),
     Column("warning", Text),
-    Column("stars", Integer, nullable=False, default=0),
-    Column("flag", Text),
-    Column("label", Text),
-    Column("crop", BoxText),
+    *(_declared(name, field, default=BLANK[name]) for name, field in MARKS.items()),
     Column("stack", Integer),  # shared by the photos of a stack that the user made
+    Column("marked_json", Text),  # when each mark was last given here, rather than read from a file
     Column("synced_json", Text),  # the marks as they last agreed with the files
-    Column("seen", JSON, nullable=False),  # what each file said when it was last read or written
-    Index("ix_photos_path", "path", unique=True, sqlite_where=text("state != 2")),
+    Column("seen", JSON, nullable=False),  # what each of its files said when it was last read or written
+    Column("strays", Spelled(Kind.WORDS)),  # the kinds of sidecar that have its name but are another photo's
+)
+
+# A row is one picture at one path. It is never deleted, and never goes to another photo.
+files = Table(
+    "files",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("photo_id", ForeignKey("photos.id"), nullable=False),
+    Column("role", Integer, nullable=False),  # facts.Role
+    Column("current", Boolean, nullable=False),  # else it has left the photo, or been edited since
+    Column("path", FileName, nullable=False, index=True),
+    Column("fingerprint", Text, index=True),
+    Column("digest", Text),
+    Column("whole", Boolean, nullable=False),
+    Column("width", Integer),
+    Column("height", Integer),
+    Column("taken", Float),
+    Column("inode", Integer),
+    Column("changed", Integer),
+    Column("origin", Integer),  # the file that had left its path when this one turned up with its picture
+    Index("ix_files_photo", "photo_id", "current", "role"),
+    Index("ix_files_origin", "origin", sqlite_where=text("origin IS NOT NULL")),
+)
+
+# Whose each sidecar was when it was last read or written.
+sidecars = Table(
+    "sidecars",
+    metadata,
+    Column("path", FileName, primary_key=True),
+    Column("photo_id", ForeignKey("photos.id"), nullable=False),
+    Column("stamp", Integer),
+    Column("said", JSON, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# The files that exports have made.
+exports = Table(
+    "exports",
+    metadata,
+    Column("name", FileName, primary_key=True),
+    Column("folder", FileName, primary_key=True),
+    Column("stamp", Integer, nullable=False),
+    Column("inode", Integer),  # of an exact copy, whose name and stamp are those of its original too
+    Column("source", Text, nullable=False),  # the original's fingerprint
+    Column("source_folder", FileName, nullable=False),  # the last name of the original's
+    sqlite_with_rowid=False,
 )
 
 albums = Table(
@@ -100,18 +161,28 @@ members = Table(
 
 choices = Table("choices", metadata, _photo_key("winner_id"), _photo_key("loser_id"))
 
-analyses = Table(
-    "analyses",
+# One row, by which the catalog and its journal are compared.
+ledger = Table("ledger", metadata, Column("token", Text, primary_key=True), Column("commits", Integer, nullable=False))
+
+signals = Table(
+    "signals",
     metadata,
     _photo_key(),
     Column("stamp", Integer, nullable=False),
-    Column("version", Text, nullable=False),
-    Column("sharpness", Float),
-    Column("noise", Float, nullable=False),
-    Column("face_count", Integer),
-    Column("eyes_closed", Float),
-    Column("faces_json", Text),
-    Column("suggested_crop", BoxText),
+    *(Column(f"{analyser.name}_version", Text) for analyser in ANALYSERS),
+    *(_declared(name, field) for name, field in SIGNALS.items() if field.analyser not in (None, TRUNK)),
+    Column("suggested_crop", Spelled(Kind.BOX)),
+)
+
+faces = Table(
+    "faces",
+    metadata,
+    _photo_key(),
+    Column("number", Integer, primary_key=True),  # from 0, the largest
+    Column("box", Spelled(Kind.BOX), nullable=False),
+    Column("eyes", JSON, nullable=False),
+    Column("subject", Boolean, nullable=False),
+    Column("closed", Float),
 )
 
 features = Table(
@@ -122,15 +193,14 @@ features = Table(
     Column("statistics", LargeBinary, nullable=False),
 )
 
-scores = Table(
-    "scores",
+predictions = Table(
+    "predictions",
     metadata,
     _photo_key(),
     Column("model", Text, primary_key=True),
-    Column("score", Float, nullable=False),
-    Column("aesthetic", Float, nullable=False),
-    Column("quality", Float, nullable=False),
-    Column("scene", Text, nullable=False),
+    *(_declared(name, field) for name, field in SIGNALS.items() if field.analyser == TRUNK),
     Column("subnets_json", Text, nullable=False),
     Column("scenes_json", Text, nullable=False),
 )
+
+MEASURED = (signals, faces, features, predictions)

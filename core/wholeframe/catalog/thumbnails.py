@@ -8,6 +8,8 @@ from wholeframe.catalog.records import Photo
 
 
 class ThumbnailCache:
+    """Thumbnails on disk, named after their picture so that they outlast a move."""
+
     def __init__(self, parent: Path, limit: int) -> None:
         self._folder = parent / "wholeframe-thumbnails"  # never the user's own folder, since it is pruned
         self._limit = limit

@@ -1,8 +1,9 @@
-"""The one number that photos are ranked by."""
+"""The one number that photos are ranked by. It is computed from stored signals whenever they are read."""
 
-import math
+from enum import Enum, auto
+from typing import Protocol
 
-from wholeframe.signals import Detail, Prediction
+import numpy as np
 
 PLAIN_WORTH = 0.3  # of a faultless photo with no appeal, so that faults still order dull frames
 QUALITY_WEIGHT, GOOD_ENOUGH_QUALITY, KNEE = 8.0, 0.65, 0.07
@@ -10,12 +11,35 @@ SOFTNESS_WEIGHT = 0.3
 NOISE_WEIGHT = 0.05
 
 
-def overall_score(prediction: Prediction, detail: Detail) -> float:
-    """0 to 100: aesthetics, scaled down by each technical fault. Among clean frames, aesthetics decides."""
-    shortfall = KNEE * math.log1p(math.exp((GOOD_ENOUGH_QUALITY - prediction.quality) / KNEE))
-    measured = NOISE_WEIGHT * math.log1p(detail.noise)
-    if detail.sharpness is not None:
-        measured -= SOFTNESS_WEIGHT * math.log(0.1 + 0.9 * detail.sharpness)
+class Columns(Protocol):
+    """Numbers by the name of a signal, one for each photo. NaN is unknown."""
+
+    def __getitem__(self, name: str, /) -> np.ndarray: ...
+
+
+class Cost(Enum):
+    """What keeps a photo from a score of 100."""
+
+    PLAINNESS = auto()
+    POOR_QUALITY = auto()
+    SOFTNESS = auto()
+    NOISE = auto()
+
+
+def costs(signals: Columns) -> dict[Cost, np.ndarray]:
+    """Each is the logarithm of what the score is divided by. What the pixels did not show costs nothing."""
+    strictness = np.nan_to_num(signals["strictness"], nan=1.0)
     # A personal taste can take over from `quality`, which it sees, but not wholly from what only the pixels show.
-    faults = prediction.strictness * QUALITY_WEIGHT * shortfall + (1 + prediction.strictness) / 2 * measured
-    return 100 * (PLAIN_WORTH + (1 - PLAIN_WORTH) * prediction.aesthetic) * math.exp(-faults)
+    of_pixels = (1 + strictness) / 2
+    shortfall = KNEE * np.log1p(np.exp((GOOD_ENOUGH_QUALITY - signals["quality"]) / KNEE))
+    return {
+        Cost.PLAINNESS: -np.log(PLAIN_WORTH + (1 - PLAIN_WORTH) * signals["aesthetic"]),
+        Cost.POOR_QUALITY: strictness * QUALITY_WEIGHT * shortfall,
+        Cost.SOFTNESS: -of_pixels * SOFTNESS_WEIGHT * np.nan_to_num(np.log(0.1 + 0.9 * signals["sharpness"])),
+        Cost.NOISE: of_pixels * NOISE_WEIGHT * np.nan_to_num(np.log1p(signals["noise"])),
+    }
+
+
+def overall_score(signals: Columns) -> np.ndarray:
+    """0 to 100: aesthetics, scaled down by each technical fault. Among clean frames, aesthetics decides."""
+    return 100 * np.exp(-sum(costs(signals).values()))

@@ -20,9 +20,10 @@ NEIGHBOURS = 300  # a candidate is compared with this many photos chosen around 
 class Candidates(NamedTuple):
     """One entry a photo, in order of capture."""
 
-    merit: np.ndarray  # NaN for a photo that may not be chosen
+    worth: np.ndarray  # NaN for a photo that may not be chosen
     picked: np.ndarray  # already, by the user
     burst: np.ndarray
+    burst_rank: np.ndarray
     bracket: np.ndarray
     chapter: np.ndarray
     embedding: np.ndarray
@@ -39,11 +40,11 @@ def parse_amount(text: str, total: int) -> int:
 
 def _rounds(photos: Candidates) -> list[list[list[int]]]:
     """Round n holds each burst's nth best frame. A bracket comes whole, in the first."""
-    eligible = np.flatnonzero(~np.isnan(photos.merit) & ~photos.picked)
+    eligible = np.flatnonzero(~np.isnan(photos.worth) & ~photos.picked)
     taken = np.bincount(photos.burst[photos.picked], minlength=len(photos.burst) and photos.burst.max() + 1)
-    rounds: list[list[list[int]]] = [[] for _ in range(len(photos.merit) + 1)]
+    rounds: list[list[list[int]]] = [[] for _ in range(len(photos.worth) + 1)]
     brackets: dict[int, list[int]] = {}
-    for index in eligible[np.argsort(-photos.merit[eligible], kind="stable")].tolist():
+    for index in eligible[np.argsort(photos.burst_rank[eligible], kind="stable")].tolist():
         burst = photos.burst[index]
         if burst in brackets:
             brackets[burst].append(index)
@@ -68,8 +69,8 @@ def _fair_shares(photos: Candidates, count: int) -> np.ndarray:
 def best_of(photos: Candidates, count: int) -> list[int]:
     """At most `count` indexes, the user's picks first. Fewer only where no whole bracket fits."""
     picks = np.flatnonzero(photos.picked)
-    chosen = picks[np.argsort(-photos.merit[picks], kind="stable")][:count].tolist()
-    if not len(photos.merit):
+    chosen = picks[np.argsort(-photos.worth[picks], kind="stable")][:count].tolist()
+    if not len(photos.worth):
         return chosen
     rounds = _rounds(photos)
     shares = _fair_shares(photos, count)
@@ -77,26 +78,26 @@ def best_of(photos: Candidates, count: int) -> list[int]:
     is_chosen = photos.picked.copy()
     reach = NEIGHBOURS * len(is_chosen) // max(1, 2 * count) + 1 if count > NEIGHBOURS else len(is_chosen)
 
-    def worth(unit: list[int]) -> float:
+    def gain(unit: list[int]) -> float:
         index, chapter = unit[0], photos.chapter[unit[0]]
         since = max(0, index - reach)
         near = since + np.flatnonzero(is_chosen[since : index + reach])
         likeness = (photos.embedding[near] @ photos.embedding[index]).max(initial=ORDINARY_LIKENESS)
         crowding = filled[chapter] / shares[chapter]
         cost = LIKENESS_COST * (likeness - ORDINARY_LIKENESS) + CROWDING_COST * crowding**2
-        return photos.merit[index] - cost + (0 if filled[chapter] or shares[chapter] < 0.5 else FIRST_IN_CHAPTER)
+        return photos.worth[index] - cost + (0 if filled[chapter] or shares[chapter] < 0.5 else FIRST_IN_CHAPTER)
 
     for units in rounds:
         if len(chosen) >= count:
             break
-        # A unit's worth only falls as others are chosen, so one still on top when looked at again is the best.
-        heap = [(-worth(unit), unit) for unit in units]
+        # A unit's gain only falls as others are chosen, so one still on top when looked at again is the best.
+        heap = [(-gain(unit), unit) for unit in units]
         heapq.heapify(heap)
         while heap and len(chosen) < count:
             unit = heapq.heappop(heap)[1]
             if len(chosen) + len(unit) > count:
                 continue
-            now = -worth(unit)
+            now = -gain(unit)
             if heap and now > heap[0][0] + 0.5:
                 heapq.heappush(heap, (now, unit))
                 continue

@@ -1,11 +1,12 @@
 """Makes an album of what was dropped, and keeps it in step with its folders."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from wholeframe.catalog.records import Album, State
-from wholeframe.jobs.importing import Imported, import_paths
+from wholeframe.catalog.records import Album
+from wholeframe.jobs.importing import Imported, import_paths, refresh
+from wholeframe.jobs.scoring import Scoring
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress
 
@@ -30,12 +31,21 @@ def rescan(library: Library, album: Album, progress: Progress, on_found: Callabl
             on_found()
 
     result = import_paths(library, [Path(source) for source in album.sources], progress, add)
-    unseen = library.photos(sorted(before.difference(result.ids)))
-    states = {
-        photo.id: {"state": State.PRESENT if there else State.OFFLINE}
-        for photo in unseen
-        if photo.state != State.DISPLACED and (there := os.path.exists(photo.path)) == photo.offline
-    }
-    library.catalog.update(states, precious=False)
-    result.changed += len(states)
+    if unseen := sorted(before.difference(result.ids)):
+        moved = library.albums.drop_moved(album, unseen, set(result.ids))
+        missing = [photo_id for photo_id in unseen if photo_id not in moved]
+        result.changed += len(moved) + refresh(library, library.photos(missing), progress)
     return result
+
+
+def rescan_and_score(
+    library: Library,
+    album: Album,
+    progress: Progress,
+    on_found: Callable[[], None] = lambda: None,
+    on_scanned: Callable[[Imported], None] = lambda found: None,
+    wanted_first: Callable[[], Iterable[int]] = tuple,
+) -> int:
+    """All that opening an album does. Returns how many photos had to be scored."""
+    on_scanned(rescan(library, album, progress, on_found))
+    return Scoring(library, progress, wanted_first=wanted_first).run(library.catalog.album_ids(album.id))

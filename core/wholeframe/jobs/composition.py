@@ -1,6 +1,6 @@
 """Analyses one photo's framing: crop suggestions, and the comparison with its transformed versions."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 
 import numpy as np
@@ -40,6 +40,7 @@ class CropAnalysis:
     ) -> None:
         decoding = decoding or _decode(library, photo)
         self.photo, self._library = photo, library
+        self._faces = library.catalog.analyses.faces(photo)
         self._scorer = library.scorer(progress)
         self.image = decoding.result()
         self.aspect = (photo.width or self.image.width) / (photo.height or self.image.height)
@@ -52,7 +53,7 @@ class CropAnalysis:
         return float(self._score(np.array([box]))[0])
 
     def suggest(self, shape: str = "free") -> CropSuggestions:
-        return suggestions.suggest(self._score, self.aspect, parse_shape(shape, self.aspect), self.photo.faces)
+        return suggestions.suggest(self._score, self.aspect, parse_shape(shape, self.aspect), self._faces)
 
     def _aesthetics(self, features: Features) -> list[float]:
         return [prediction.aesthetic for prediction in self._library.model(self._library.card).predict(features)]
@@ -69,11 +70,7 @@ class CropAnalysis:
     def search(self, shape: str, progress: Progress) -> CropSuggestions:
         target = parse_shape(shape, self.aspect)
         return suggestions.search_exhaustively(
-            self.image,
-            lambda images: self._aesthetics(self._scorer.look_at(images)),
-            target,
-            self.photo.faces,
-            progress,
+            self.image, lambda images: self._aesthetics(self._scorer.look_at(images)), target, self._faces, progress
         )
 
     def compare(self, progress: Progress, with_baselines: bool) -> list[comparison.Version]:
@@ -117,9 +114,7 @@ def analyses(
         yield photo, found
 
 
-def suggest_for_all(
-    library: Library, photos: Sequence[Photo], shape: str, progress: Progress, on_done: Callable[[list[int]], None]
-) -> int:
+def suggest_for_all(library: Library, photos: Sequence[Photo], shape: str, progress: Progress) -> int:
     """Store a suggestion, which is no human mark, for each photo that a crop improves. Returns how many."""
     count = 0
     readable = [photo for photo in photos if photo.readable]
@@ -129,7 +124,6 @@ def suggest_for_all(
             continue
         suggested = analysis.confirm(analysis.suggest(shape))
         found = suggested.improving if shape in ("free", "original") else suggested.crops  # a set shape must be cut
-        library.catalog.store_suggested_crop(photo.id, found[0].box if found else None)
+        library.catalog.analyses.store_suggested_crop(photo.id, found[0].box if found else None)
         count += bool(found)
-        on_done([photo.id])
     return count

@@ -10,6 +10,8 @@ from wholeframe.photos.finding import family_stem
 
 
 class FreeNames:
+    """The stems that are taken in an export's folder."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._claimed: set[str] = set()

@@ -5,30 +5,37 @@ import os
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from wholeframe.catalog.export_records import ExportedFile
 from wholeframe.catalog.records import Photo
+from wholeframe.catalog.sidecar_records import owners
 from wholeframe.errors import WholeframeError
 from wholeframe.files import draft_in, flush, publish, sweep_drafts, write_new
 from wholeframe.jobs import remote
 from wholeframe.jobs.contact_sheet import contact_sheet
 from wholeframe.jobs.export_names import FreeNames
+from wholeframe.jobs.importing import refresh
 from wholeframe.library.library import Library
-from wholeframe.library.reports import SCORE_FIELDS, csv_text, score_line
+from wholeframe.library.reports import SCORE_FIELDS, csv_text, delivered_line
 from wholeframe.library.table import PhotoTable
 from wholeframe.photos.editors import EDITORS, write_marks
-from wholeframe.photos.finding import Finder, stamp
-from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind
+from wholeframe.photos.finding import Finder, canonical, stamp, status_of
+from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind, write_owner
 from wholeframe.photos.xmp import BadXmp, Packet
 from wholeframe.progress import Progress
 from wholeframe.wording import counted
 from wholeframe.workers import Urgency, WorkerFault
 
+OFFLINE = "The file is offline. Export again when it is back; what is done will be skipped."
+
 
 @dataclass(frozen=True)
 class ExportOptions:
+    """Where the copies go, and in what form."""
+
     folder: Path
     embed_marks: bool = False  # full-size copies, not recompressed
     jpeg_side: int | None = None  # resized sRGB JPEGs
@@ -41,6 +48,8 @@ class ExportOptions:
 
 @dataclass
 class Exported:
+    """What an export did."""
+
     names: dict[int, str] = field(default_factory=dict)  # by row
     already_there: int = 0
     failed: dict[str, str] = field(default_factory=dict)
@@ -64,6 +73,8 @@ class _Unreadable(Exception):
 
 
 class _Export:
+    """One run, which knows the names that it has given."""
+
     def __init__(self, library: Library, options: ExportOptions) -> None:
         self._library = library
         self._options = options
@@ -87,8 +98,9 @@ class _Export:
             return drafts.enter_context(draft_in(options.folder))
 
         sidecars = existing_sidecars(photo.files, self._finder.family_of(photo.path))
+        sidecars = [path for path in sidecars if sidecar_kind(path) not in photo.strays]
         if options.jpeg_side:
-            marks = photo.marks if options.apply_crop else photo.marks._replace(crop=None)
+            marks = photo.marks if options.apply_crop else replace(photo.marks, crop=None)
             draft = new_draft()
             settings = options.jpeg_side, marks, self._editor, options.keep_location
             self._in_worker(remote.write_resized, photo.files, sidecars, draft, *settings)
@@ -109,12 +121,15 @@ class _Export:
         ending = (pieces[0].ending if self._editor.keeps_extension else "") + ".xmp"
         if needs_sidecar and sidecar_kind(f"x{ending}") not in sidecar_kinds:
             pieces.append(Piece(ending, new_draft(), True))
+        with self._library.database.read() as connection:
+            owner = owners(connection, [photo.id])[photo.id]
         for index, piece in enumerate(pieces[len(photo.files) :], len(photo.files)):
             try:
                 packet = Packet() if piece.is_draft else read_sidecar(str(piece.source))
             except BadXmp:  # the copy gets a sound sidecar instead
                 packet = Packet()
             write_marks(packet, photo.marks, self._editor, photo.placement, {"stars"})
+            write_owner(packet, owner)
             (draft := new_draft()).write_bytes(packet.to_bytes())
             pieces[index] = Piece(piece.ending, draft, True)
         return pieces
@@ -122,12 +137,14 @@ class _Export:
     def photo(self, photo: Photo, prefix: str) -> tuple[str, bool]:
         """The name it was given, and whether anything had to be written."""
         folder = self._options.folder
+        if photo.offline:  # another photo may have its name by now
+            raise _Unreadable(OFFLINE)
         if all(map(os.path.exists, photo.files)) and stamp(photo.files) != photo.stamp:
             raise _Unreadable("The file has changed since it was read. Rescan the album, and export again.")
         with ExitStack() as drafts:
             pieces = self._pieces(photo, drafts)
             stem = self._names.claim(prefix + Path(photo.path).stem, {piece.ending: piece.source for piece in pieces})
-            ready = []
+            ready, made = [], []
             for piece in pieces:
                 if self._names.was_there(stem + piece.ending):
                     continue
@@ -137,7 +154,10 @@ class _Export:
                     status = piece.source.stat()
                     os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))
                 flush(draft)
-                ready.append((draft, folder / (stem + piece.ending)))
+                ready.append((draft, target := folder / (stem + piece.ending)))
+                if target.suffix.lower() != ".xmp":
+                    made.append(ExportedFile.at(canonical(target), status_of(draft), photo, not piece.is_draft))
+            self._library.exports.add(made)  # first, so that no kill leaves a copy that a scan takes for a new photo
             for draft, target in ready:
                 publish(draft, target)
         return stem + pieces[0].ending, bool(ready)
@@ -150,7 +170,7 @@ def _source_fault(photo: Photo) -> str | None:
                 while stream.read(1 << 20):
                     pass
     except FileNotFoundError:
-        return "The file is offline. Export again when it is back; what is done will be skipped."
+        return OFFLINE
     except OSError as error:
         return f"The file cannot be read: {error.strerror}."
     return None
@@ -164,9 +184,11 @@ def export(
     try:
         options.folder.mkdir(parents=True, exist_ok=True)
         sweep_drafts(options.folder)
-        job = _Export(library, options)
+        job, listed = _Export(library, options), [table.photos[row] for row in rows]
+        refresh(library, listed, progress)
+        photos = dict(zip(rows, library.photos([photo.id for photo in listed]), strict=True))
         for rank, row in enumerate(progress.over("Exporting", rows), 1):
-            photo = table.photos[row]
+            photo = photos[row]
             try:
                 result.names[row], wrote = job.photo(photo, f"{rank:0{digits}}_" if options.rank_prefix else "")
                 result.already_there += not wrote
@@ -177,11 +199,12 @@ def export(
                     raise
                 result.failed[photo.path] = fault
         if options.csv and result.names:
-            lines = [score_line(table, row) | {"file": name} for row, name in result.names.items()]
+            lines = [delivered_line(table, row, name) for row, name in result.names.items()]
             text = csv_text(["file", *SCORE_FIELDS], lines)
             write_new(options.folder / "wholeframe.csv", text.encode("utf-8-sig", "replace"))
         if options.contact_sheet and result.names:
-            page = contact_sheet(library, [(name, table.photos[row]) for row, name in result.names.items()], progress)
+            files = [(options.folder / name, photos[row]) for row, name in result.names.items()]
+            page = contact_sheet(library, files, bool(options.jpeg_side and options.apply_crop), progress)
             write_new(options.folder / "wholeframe.html", page.encode(errors="replace"))
     except OSError as error:
         state = "Nothing was exported."

@@ -1,28 +1,33 @@
 """Brings files into the catalog, or up to date. Nothing is written beside the photos."""
 
+import os
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
-from wholeframe.catalog.registry import Registry, known_files
+from wholeframe.catalog.lookup import family_stamps
+from wholeframe.catalog.records import Photo
 from wholeframe.jobs import remote
+from wholeframe.jobs.identifying import Identification, ScannedFamily
 from wholeframe.library.library import Library
-from wholeframe.photos.facts import Survey
-from wholeframe.photos.finding import Family, Finder, stamp
+from wholeframe.photos.facts import ScannedFile, Shot
+from wholeframe.photos.finding import Family, Finder, canonical, family_stamp, status_of
 from wholeframe.progress import Progress
 from wholeframe.wording import counted
 from wholeframe.workers import Urgency, WorkerCrashed
 
-Pending = tuple[list[tuple[Family, int]], Future[list[list[Survey]]]]
-
+T = TypeVar("T")
 CHUNK = 40
 
 
 @dataclass
 class Imported:
+    """What a scan found."""
+
     ids: list[int] = field(default_factory=list)
     changed: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
@@ -34,41 +39,67 @@ class Imported:
         return f"Skipped {', '.join(parts)}." if parts else ""
 
 
-def _chunks(families: Iterator[Family]) -> Iterator[list[Family]]:
-    while chunk := list(islice(families, CHUNK)):
+def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(items)
+    while chunk := list(islice(rest, CHUNK)):
         yield chunk
 
 
-def _surveyed_alone(library: Library, family: Family) -> list[Survey]:
-    try:
-        return library.decoders.submit(remote.survey_all, [family], urgency=Urgency.SOON).result()[0]
-    except WorkerCrashed:  # it still gets its row, and decoding will name the cause
-        return [Survey([path], stamp([path])) for path in family.photos]
+class _Scan:
+    """Workers read the families that have changed, while this thread registers those that they have finished."""
 
+    def __init__(self, library: Library, progress: Progress, on_found: Callable[[list[int]], None]) -> None:
+        self._library, self._progress, self._on_found = library, progress, on_found
+        self._identification = Identification(library, progress)
+        self._reading: deque[tuple[list[tuple[Family, int]], Future[list[list[Shot]]]]] = deque()
+        self.result = Imported()
 
-def _register(library: Library, pending: Pending, progress: Progress) -> list[int]:
-    families, future = pending
-    try:
-        surveys = future.result()
-    except WorkerCrashed:
-        surveys = [_surveyed_alone(library, family) for family, _ in families]
+    def _report(self, ids: list[int], changed: bool) -> None:
+        self.result.ids += ids
+        self.result.changed += len(ids) if changed else 0
+        self._on_found(ids)
+        self._progress.step(f"Reading files: {counted(len(self.result.ids), 'photo')} so far")
 
-    def fingerprint_of(path: str) -> str | None:
-        return library.decoders.submit(remote.fingerprint_of, path, urgency=Urgency.LOOKING).result()
+    def _read(self, families: list[Family]) -> Future[list[list[Shot]]]:
+        return self._library.decoders.submit(remote.scan, families, urgency=Urgency.SOON)
 
-    wanted = [
-        (found, family_stamp)
-        for (family, family_stamp), photos in zip(families, surveys, strict=True)
-        for found in photos
-        if not set(found.files).isdisjoint(family.asked_for)
-    ]
-    with library.database.write(precious=False) as connection:
-        registry = Registry(connection, fingerprint_of)
-        ids = [registry.register(found, family_stamp) for found, family_stamp in wanted]
-    for found, _ in wanted:
-        for note in found.notes:
-            progress.notice(note)
-    return ids
+    def _read_alone(self, family: Family) -> list[Shot]:
+        try:
+            return self._read([family]).result()[0]
+        except WorkerCrashed:  # it still gets its row, and decoding will name the cause
+            return [Shot([ScannedFile(path, status_of(path))]) for path in family.photos]
+
+    def _register_oldest(self) -> None:
+        stamped, future = self._reading.popleft()
+        try:
+            shots = future.result()
+        except WorkerCrashed:
+            shots = [self._read_alone(family) for family, _ in stamped]
+        families = [ScannedFamily(family, stamp, found) for (family, stamp), found in zip(stamped, shots, strict=True)]
+        self._report(self._identification.register(families), changed=True)
+
+    def add(self, families: list[Family]) -> None:
+        with self._library.database.read() as connection:
+            known = family_stamps(connection, [path for family in families for path in family.asked_for])
+        unchanged, changed = [], []
+        for family in families:
+            stamp, rows = family_stamp(family), [known.get(path) for path in family.asked_for]
+            if all(row and row[1] == stamp for row in rows):
+                unchanged += [row[0] for row in rows if row]
+            else:
+                changed.append((family, stamp))
+        if changed:
+            self._reading.append((changed, self._read([family for family, _ in changed])))
+        self._report(list(dict.fromkeys(unchanged)), changed=False)
+        while self._reading and (self._reading[0][1].done() or len(self._reading) > 2 * self._library.decoders.size):
+            self._register_oldest()
+
+    def finish(self) -> None:
+        while self._reading:
+            self._register_oldest()
+        undecided, self._identification.undecided = self._identification.undecided, []
+        for chunk in _chunks(undecided):
+            self._report(self._identification.decide(chunk), changed=True)
 
 
 def import_paths(
@@ -77,37 +108,33 @@ def import_paths(
     progress: Progress,
     on_found: Callable[[list[int]], None] = lambda ids: None,
 ) -> Imported:
-    finder, result = Finder(), Imported()
-    waiting: deque[Pending] = deque()
-
-    def report(ids: list[int]) -> None:
-        result.ids += ids
-        on_found(ids)
-        progress.step(f"Reading files: {counted(len(result.ids), 'photo')} so far")
-
-    def register_oldest() -> None:
-        ids = _register(library, waiting.popleft(), progress)
-        result.changed += len(ids)
-        report(ids)
-
+    """What we exported is passed over where its original is found too, unless its own file is among the paths."""
+    finder, scan = Finder(), _Scan(library, progress, on_found)
+    has_exports, exported = library.exports.any(), []
+    named = {canonical(path) for path in paths} if has_exports else set()
     for chunk in _chunks(finder.find(paths)):
-        known = known_files(library.database, [path for family in chunk for path in family.photos])
-        unchanged, changed = [], []
-        for family in chunk:
-            family_stamp = stamp(family.photos + family.sidecars)
-            rows = [known.get(path) for path in family.asked_for]
-            if all(row and row[1] == family_stamp for row in rows):
-                unchanged += [row[0] for row in rows if row]
-            else:
-                changed.append((family, family_stamp))
-        if changed:
-            families = [family for family, _ in changed]
-            waiting.append((changed, library.decoders.submit(remote.survey_all, families, urgency=Urgency.SOON)))
-        report(list(dict.fromkeys(unchanged)))
-        while waiting and (waiting[0][1].done() or len(waiting) > 2 * library.decoders.size):
-            register_oldest()
-    while waiting:
-        register_oldest()
+        files = [path for family in chunk for path in family.photos if path not in named]
+        sources = library.exports.sources_of(files) if has_exports else {}
+        ours = [family for family in chunk if all(path in sources for path in family.photos)]
+        exported += [(family, sources[family.photos[0]]) for family in ours]
+        scan.add([family for family in chunk if family not in ours])
+    scan.finish()
+
+    result = scan.result
+    present = library.exports.held_by(list({source for _, source in exported}), set(result.ids)) if exported else set()
+    for chunk in _chunks(family for family, source in exported if source not in present):
+        scan.add(chunk)
+    scan.finish()
+    finder.skipped.update("earlier export" for _, source in exported if source in present)
     result.ids = list(dict.fromkeys(result.ids))
     result.skipped, result.problems = finder.skipped, finder.problems
     return result
+
+
+def refresh(library: Library, photos: Sequence[Photo], progress: Progress) -> int:
+    """Look at these photos' files again, since others may have taken their names. Returns how many had changed."""
+    there = {photo.id: next(filter(os.path.exists, photo.files), None) for photo in photos}
+    gone = {photo.id: {"offline": True} for photo in photos if not there[photo.id] and not photo.offline}
+    library.catalog.update(gone)
+    paths = list(map(Path, dict.fromkeys(filter(None, there.values()))))
+    return len(gone) + (import_paths(library, paths, progress).changed if paths else 0)

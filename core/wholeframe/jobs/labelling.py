@@ -80,15 +80,12 @@ def _marked_shoots(library: Library) -> list[int]:
 def _labelled_ids(
     library: Library, request: Request, progress: Progress
 ) -> tuple[dict[int, list[sources.Label]], dict[str, str]]:
-    left_out: dict[str, str] = {}
     if request.source == LabelSource.MARKS:
         ids = import_paths(library, [Path(request.path)], progress).ids if request.path else _marked_shoots(library)
-        photos = library.photos(ids)
-        labels = sources.from_marks(photos)
-    else:
-        labels, left_out = _labels(request)
-        files = [Path(label.path) for label in labels if os.path.isfile(label.path)]
-        photos = library.photos(import_paths(library, files, progress).ids)
+        return {photo_id: [label] for photo_id, label in sources.from_marks(library.photos(ids)).items()}, {}
+    labels, left_out = _labels(request)
+    files = [Path(label.path) for label in labels if os.path.isfile(label.path)]
+    photos = library.photos(import_paths(library, files, progress).ids)
     id_of = {file: photo.id for photo in photos for file in photo.files}
     found = defaultdict(list)
     for label in labels:
@@ -102,7 +99,7 @@ def _labelled_ids(
 def _usable(library: Library, ids: list[int], request: Request, left_out: dict[str, str]) -> list[Photo]:
     photos = []
     for photo in sorted(library.photos(ids, SHIPPED), key=lambda photo: photo.path):
-        if photo.score is None or (request.card.needs_pixels and not os.path.exists(photo.path)):
+        if photo.score is None or (request.card.needs_pixels and (photo.offline or not os.path.exists(photo.path))):
             left_out[photo.path] = photo.error or "The file is offline."
         else:
             photos.append(photo)

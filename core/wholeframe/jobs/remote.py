@@ -7,6 +7,8 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Remote:
+    """A function by name, imported only where it is called."""
+
     module: str
     function: str
 
@@ -14,8 +16,10 @@ class Remote:
         return getattr(import_module(f"wholeframe.{self.module}"), self.function)(*arguments)
 
 
-survey_all = Remote("photos.survey", "survey_all")
-fingerprint_of = Remote("photos.survey", "fingerprint_of")
+scan = Remote("photos.scanning", "scan")
+read_files = Remote("photos.scanning", "read_files")
+read_digests = Remote("photos.scanning", "read_digests")
+looks_alike = Remote("photos.likeness", "looks_alike")
 inspect = Remote("analysis.inspection", "inspect")
 working_copy = Remote("analysis.inspection", "working_copy")
 warm_up = Remote("viewing.rendering", "warm_up")

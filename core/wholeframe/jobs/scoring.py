@@ -6,19 +6,17 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection
-
-from wholeframe.catalog.catalog import update_photos
+from wholeframe.catalog.analyses import Analysis, Due
 from wholeframe.catalog.database import batches
-from wholeframe.catalog.records import Photo, State
-from wholeframe.culling.score import overall_score
+from wholeframe.catalog.records import Photo
 from wholeframe.errors import Cancelled, ModelUnavailable, UnreadablePhoto, WholeframeError
 from wholeframe.inference.cards import SHIPPED, Features, ModelCard
 from wholeframe.inference.downloads import face_models, fetch_face_models
 from wholeframe.jobs import remote
+from wholeframe.jobs.duplicates import confirm_duplicates
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress
-from wholeframe.signals import Detail, Prediction
+from wholeframe.signals import ANALYSERS, DETAIL, FACES, TRUNK
 from wholeframe.workers import WorkerFault
 
 if TYPE_CHECKING:
@@ -31,7 +29,7 @@ def _failure(photo: Photo, error: BaseException) -> dict[str, Any]:
     if isinstance(error, UnreadablePhoto):
         return {"error": str(error)}
     if isinstance(error, FileNotFoundError):
-        return {"state": State.OFFLINE}
+        return {"offline": True}
     if isinstance(error, OSError):
         text = f"The file cannot be read: {error.strerror or error}."
     elif isinstance(error, WholeframeError):
@@ -46,63 +44,53 @@ def _failure(photo: Photo, error: BaseException) -> dict[str, Any]:
 
 def stored_features(library: Library, photos: Sequence[Photo]) -> Features:
     """`photos` must have been read with the shipped model's scores."""
-    return Features([photo.prediction for photo in photos], library.catalog.summaries([photo.id for photo in photos]))
+    summaries = library.catalog.analyses.summaries([photo.id for photo in photos])
+    return Features([photo.prediction for photo in photos], summaries)
 
 
 class Scoring:
+    """Runs the analysers that each photo lacks, and no others. The catalog announces each photo that is done."""
+
     def __init__(
         self,
         library: Library,
         progress: Progress,
         card: ModelCard | None = None,
-        on_done: Callable[[list[int]], None] = lambda ids: None,
         wanted_first: Callable[[], Iterable[int]] = tuple,
     ) -> None:
-        self._library = library
+        self._library, self._analyses = library, library.catalog.analyses
         self._progress = progress
         self._card = card or library.card
-        self._on_done, self._wanted_first = on_done, wanted_first
+        self._wanted_first = wanted_first
 
     def run(self, ids: Sequence[int]) -> int:
         """Score whichever of these need it, and return how many did."""
-        photos = [photo for photo in self._library.photos(list(dict.fromkeys(ids)), self._card) if not photo.error]
-        faces_due = face_models() is not None
+        ids = list(dict.fromkeys(ids))
+        due = self._analyses.due(ids, self._card.id, ANALYSERS)
+        impossible = {FACES} if due and face_models() is None else set()
         from_pixels, from_catalog = [], []
-        for photo in photos:
-            unscored = photo.score is None
-            if (
-                not photo.analysed
-                or (unscored and self._card.needs_pixels)
-                or (faces_due and photo.face_count is None and not photo.offline)
-            ):
+        for photo in self._library.photos([photo_id for photo_id in ids if photo_id in due], self._card):
+            lacks = due[photo.id]
+            if not lacks.predicted and self._card.needs_pixels:
+                due[photo.id] = lacks = lacks._replace(analysers=lacks.analysers | {TRUNK})
+            if lacks.analysers - impossible and not photo.offline:
                 from_pixels.append(photo)
-            elif unscored:
+            if not lacks.predicted and TRUNK not in lacks.analysers:
                 from_catalog.append(photo.id)
         for batch in batches(from_catalog):
-            self._rescore(batch)
-        if from_pixels := [photo for photo in from_pixels if not photo.offline]:
-            self._score_files(from_pixels)
+            self._predict_from_catalog(batch)
+        if from_pixels:
+            self._score_files(from_pixels, due)
             self._library.thumbnails.prune()
-        return len(from_pixels) + len(from_catalog)
+        confirm_duplicates(self._library, ids, self._progress)
+        return len({photo.id for photo in from_pixels}.union(from_catalog))
 
-    def _store_scores(
-        self, connection: Connection, card: ModelCard, details: dict[int, Detail], predictions: list[Prediction]
-    ) -> None:
-        """`details` is by photo id, in the order of `predictions`."""
-        rows = [
-            (photo_id, overall_score(prediction, detail), prediction)
-            for (photo_id, detail), prediction in zip(details.items(), predictions, strict=True)
-        ]
-        self._library.catalog.store_scores(connection, card.id, rows)
-
-    def _rescore(self, ids: Sequence[int]) -> None:
-        """From the catalog alone, where an analysis is always stored with the shipped model's score."""
+    def _predict_from_catalog(self, ids: Sequence[int]) -> None:
+        """Features are always stored with the shipped model's prediction, which other models build on."""
         self._progress.step(f"Ranking with “{self._card.name}”")
-        photos = self._library.photos(ids, SHIPPED)
-        predictions = self._library.model(self._card).predict(stored_features(self._library, photos))
-        with self._library.database.write(precious=False) as connection:
-            self._store_scores(connection, self._card, {photo.id: photo.detail for photo in photos}, predictions)
-        self._on_done(list(ids))
+        features = stored_features(self._library, self._library.photos(ids, SHIPPED))
+        predictions = self._library.model(self._card).predict(features)
+        self._analyses.store_predictions(self._card.id, dict(zip(ids, predictions, strict=True)))
 
     def _face_models(self) -> Path | None:
         try:
@@ -111,20 +99,28 @@ class Scoring:
             self._progress.notice(str(error))
             return None
 
-    def _score_files(self, photos: list[Photo]) -> None:
-        library, faces = self._library, self._face_models()
+    def _inspect(self, photo: Photo, due: Due, models: Path | None) -> "Future[Inspection]":
+        analysers = due.analysers if models else due.analysers - {FACES}
+        if FACES in analysers and not due.faces_seen:  # sharpness is judged at the eyes, which were unknown
+            analysers |= {DETAIL}
+        thumbnail, keep_copy = self._library.thumbnails.path(photo), self._card.needs_pixels and TRUNK in analysers
+        arguments = photo.files, analysers, models, self._analyses.faces(photo), thumbnail, keep_copy
+        return self._library.decoders.submit(remote.inspect, *arguments)
+
+    def _score_files(self, photos: list[Photo], due: dict[int, Due]) -> None:
+        library, models = self._library, self._face_models()
         waiting = {photo.id: photo for photo in reversed(photos)}
         decoding: dict[Future[Inspection], Photo] = {}
-        thumbnails, batch_size, done = library.thumbnails, 4, 0
+        needs_trunk = sum(TRUNK in due[photo.id].analysers for photo in photos)
+        batch_size, done = 4, 0
         try:
             while waiting or decoding:
                 first = iter(self._wanted_first())
                 # Only so many decoded frames wait at once, so memory does not grow with the album.
                 while waiting and len(decoding) < 2 * (library.decoders.size + batch_size):
                     photo = next((waiting.pop(n) for n in first if n in waiting), None) or waiting.popitem()[1]
-                    arguments = photo.files, thumbnails.path(photo), faces, self._card.needs_pixels
-                    decoding[library.decoders.submit(remote.inspect, *arguments)] = photo
-                if len(photos) > 1 or library.device_name:  # load it while the first photos decode
+                    decoding[self._inspect(photo, due[photo.id], models)] = photo
+                if needs_trunk > 1 or library.device_name:  # load it while the first photos decode
                     batch_size = library.scorer(self._progress).backend.batch_size
                 self._progress.step("Scoring", done, len(photos))
                 wait(decoding, 0.2, FIRST_COMPLETED)
@@ -144,24 +140,20 @@ class Scoring:
                 failures[photo.id] = _failure(photo, error)
             else:
                 read.append((photo, future.result()))
-        if failures:
-            self._library.catalog.update(failures, precious=False)
+        self._library.catalog.update(failures)
         if read:
-            self._predict_and_store(read)
-        if ready:
-            self._on_done([photo.id for photo, _ in ready])
+            self._analyses.store(self._with_predictions(read))
 
-    def _predict_and_store(self, read: list[tuple[Photo, "Inspection"]]) -> None:
-        library = self._library
-        images = [found.working_copy for _, found in read if found.working_copy]
-        features = library.scorer(self._progress).read([found.frame for _, found in read], images)
-        predictions = library.model(self._card).predict(features)
-        details = {photo.id: found.detail for photo, found in read}
-        with library.database.write(precious=False) as connection:
-            for (photo, found), summary in zip(read, features.summaries, strict=True):
-                width, height = found.size
-                update_photos(connection, {photo.id: {"width": width, "height": height, "warning": found.warning}})
-                library.catalog.store_analysis(connection, photo, summary, found.detail, found.faces)
-            self._store_scores(connection, SHIPPED, details, features.predictions)
-            if self._card != SHIPPED:
-                self._store_scores(connection, self._card, details, predictions)
+    def _with_predictions(self, read: list[tuple[Photo, "Inspection"]]) -> list[Analysis]:
+        analyses = {}
+        for photo, found in read:
+            facts = {"width": found.size[0], "height": found.size[1], "warning": found.warning}
+            analyses[photo.id] = Analysis(photo, facts, found.signals, found.faces)
+        if frames := {photo.id: found.frame for photo, found in read if found.frame is not None}:
+            images = [found.working_copy for _, found in read if found.working_copy]
+            features = self._library.scorer(self._progress).read(list(frames.values()), images)
+            predictions = self._library.model(self._card).predict(features)
+            for row, photo_id in enumerate(frames):
+                by_model = {SHIPPED.id: features.predictions[row], self._card.id: predictions[row]}
+                analyses[photo_id] = analyses[photo_id]._replace(summary=features.summaries[row], predictions=by_model)
+        return list(analyses.values())

@@ -1,32 +1,43 @@
 """Sorting, filtering and stacking: from a table to the rows on show."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from wholeframe.culling.ranking import rank_within
-from wholeframe.library.table import FLAG_CODES, LABEL_CODES, PhotoTable
-from wholeframe.photos.marks import LABELS
-from wholeframe.signals import EYES_CLOSED_FROM, SCENES, SOFT_BELOW
+from wholeframe.fields import Between, Field, OneOf, Order
+from wholeframe.library.columns import FIELDS
+from wholeframe.library.table import PhotoTable
+from wholeframe.photos.marks import MARKS
+from wholeframe.signals import SIGNALS
 
 Test = Callable[[PhotoTable], np.ndarray]
-# By the name in a score line: the title, the column, and whether high comes first.
+
+
+class Sort(NamedTuple):
+    """An order that the photos can be put in."""
+
+    title: str
+    column: str
+    order: Order = Order.LOW_FIRST
+
+
+def _declared_sorts(fields: dict[str, Field]) -> dict[str, Sort]:
+    return {field.alias or name: Sort(field.title, name, field.sort) for name, field in fields.items() if field.sort}
+
+
+# By the name in a score line.
 SORTS = {
-    "score": ("Score", "score", True),
-    "aesthetic": ("Aesthetics", "aesthetic", True),
-    "quality": ("Technical quality", "quality", True),
-    "sharpness": ("Sharpness", "sharpness", True),
-    "scene": ("Scene", "scene", False),
-    "taken": ("Capture time", "time_rank", False),
-    "name": ("Name", "name_rank", False),
-    "stars": ("Stars", "stars", True),
-    "flag": ("Flag", "flag", True),
-    "label": ("Colour label", "label", True),
-    "faces": ("Faces", "face_count", True),
-    "eyes_closed": ("Eyes closed", "eyes_closed", True),
-    "burst": ("Burst", "burst", False),
-    "burst_rank": ("Rank in burst", "burst_rank", False),
+    **_declared_sorts(SIGNALS),
+    "taken": Sort("Capture time", "time_rank"),
+    "name": Sort("Name", "name_rank"),
+    **_declared_sorts(MARKS),
+    "burst": Sort("Burst", "burst"),
+    "burst_rank": Sort("Rank in burst", "burst_rank"),
 }
 
 
@@ -34,41 +45,31 @@ def _equal(column: str, value: float) -> Test:
     return lambda table: table[column] == value
 
 
-def _at_least(column: str, value: float) -> Test:
-    return lambda table: table[column] >= value
+def _passes(name: str, rule: Between | OneOf, table: PhotoTable) -> np.ndarray:
+    if isinstance(rule, OneOf):
+        return np.logical_or.reduce([table[name] == number for number in FIELDS[name].numbers(list(rule.values))])
+    return (table[name] >= rule.low) & (table[name] < rule.below)
 
 
 def filters(table: PhotoTable) -> dict[str, dict[str, Test]]:
     """Groups of named tests. One may be chosen from each group."""
+    groups: dict[str, dict[str, Test]] = defaultdict(dict, {"Flag": {}})
+    for name, declared in (MARKS | SIGNALS).items():
+        for title, rule in declared.filters.items():
+            groups[declared.group or declared.title][title] = partial(_passes, name, rule)
+    state = groups.pop("State")
     return {
-        "Flag": {
-            "Picks": _equal("flag", FLAG_CODES["pick"]),
-            "Unflagged": _equal("flag", FLAG_CODES[None]),
-            "Not rejected": _at_least("flag", FLAG_CODES[None]),
-            "Rejects": _equal("flag", FLAG_CODES["reject"]),
-        },
-        "Stars": {"No stars": _equal("stars", 0)}
-        | {"★" * stars + (" or more" if stars < 5 else ""): _at_least("stars", stars) for stars in range(1, 6)},
-        "Label": {label.title(): _equal("label", LABEL_CODES[label]) for label in LABELS},
-        "Score": {f"Score {score} or more": _at_least("score", score) for score in range(90, 0, -10)},
-        "Scene": {scene.title(): _equal("scene", code) for code, scene in enumerate(SCENES)},
-        "Focus": {"Sharp": _at_least("sharpness", SOFT_BELOW), "Soft": lambda s: s["sharpness"] < SOFT_BELOW},
-        "People": {
-            "With faces": _at_least("face_count", 1),
-            "No faces": _equal("face_count", 0),
-            "Eyes open": lambda table: table["eyes_closed"] < EYES_CLOSED_FROM,
-            "Eyes closed": _at_least("eyes_closed", EYES_CLOSED_FROM),
-        },
+        **groups,
         "Burst": {
-            "Best of each burst": _equal("burst_rank", 1),
-            "In a burst": _at_least("burst_size", 2),
+            "Best of each burst": lambda table: (table["burst_rank"] == 1) & ~table["rejected"],
+            "In a burst": lambda table: table["burst_size"] > 1,
             "Brackets": _equal("bracket", True),
             "Duplicates": lambda table: table["original"] != np.arange(len(table)),
         },
         "Camera": {name or "Unknown camera": _equal("camera", n) for n, name in enumerate(table.grouping.cameras)},
         "Chapter": {f"Chapter {n + 1}": _equal("chapter", n) for n in range(len(table["chapter_starts"]))},
         "State": {
-            "Cropped": _equal("cropped", True),
+            **state,
             "Not yet in XMP": _equal("unsynced", True),
             "Not scored": lambda table: np.isnan(table["score"]),
             "Unreadable or offline": _equal("readable", False),
@@ -78,6 +79,8 @@ def filters(table: PhotoTable) -> dict[str, dict[str, Test]]:
 
 @dataclass
 class View:
+    """How the user wants to see a table."""
+
     sort: str = "score"
     reverse: bool = False
     chosen: dict[str, str] = field(default_factory=dict)  # a test's name by its group
@@ -105,7 +108,7 @@ def passing(table: PhotoTable, chosen: dict[str, str]) -> np.ndarray:
 
 def sorted_rows(table: PhotoTable, sort: str, reverse: bool = False) -> np.ndarray:
     """Unknown values come last either way. Ties go to the higher score, then the earlier frame."""
-    _, column, high_first = SORTS[sort]
+    column, high_first = SORTS[sort].column, SORTS[sort].order is Order.HIGH_FIRST
     key = table[column] * (-1 if high_first != reverse else 1)
     order = np.empty(len(table), int)
     order[table["time_rank"]] = np.arange(len(table))
@@ -136,16 +139,16 @@ def arrange(table: PhotoTable, view: View, order: np.ndarray) -> tuple[np.ndarra
     if not view.stacked or view.only is not None:
         return rows, np.ones(len(rows), int)
     burst = table["burst"][rows]
-    # On top goes a photo that can be opened: the user's own favourite, before the model's.
-    marks = table["readable"][rows] * 100 + table["flag"][rows] * 10 + table["stars"][rows]
-    favour = marks * len(table) - table["burst_rank"][rows]
-    on_top = rank_within(burst, favour) == 1
+    on_top = rank_within(burst, table["burst_rank"][rows]) == 1
     sizes = np.bincount(burst)[burst]
     opened = [table.row_of[photo_id] for photo_id in view.opened if photo_id in table.row_of]
     is_open = np.isin(burst, table["burst"][opened]) & (sizes > 1)
     place = np.zeros(len(table), int)
     place[burst[::-1]] = np.arange(len(rows))[::-1]  # a stack stands where its first photo would
     shown = np.flatnonzero(on_top | is_open)
-    within = np.where(is_open, table["time_rank" if view.sort in ("taken", "name") else "burst_rank"][rows], 0)
+    # An open stack is in the model's order, not the ranker's, so that a mark moves nothing.
+    within, inside = np.zeros(len(rows), int), rows[is_open]
+    keys = [] if view.sort in ("taken", "name") else [-table["merit"][inside]]
+    within[is_open] = rank_within(burst[is_open], *keys, table["time_rank"][inside])
     shown = shown[np.argsort(place[burst[shown]] * (len(table) + 1) + within[shown], kind="stable")]
     return rows[shown], np.where(is_open, 0, sizes)[shown]

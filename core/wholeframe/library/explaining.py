@@ -1,8 +1,23 @@
 """Plain words for what the numbers say of a photo."""
 
 from wholeframe.catalog.records import Photo, clock_time
+from wholeframe.culling.ranking import Reason
 from wholeframe.library.table import PhotoTable
 from wholeframe.wording import shift_text
+
+_WHY_IT_LOST = {
+    Reason.REJECTED: "Rejected, so {best} leads",
+    Reason.UNAVAILABLE: "Cannot be opened, so {best} leads",
+    Reason.NOT_PICKED: "You picked {best}",
+    Reason.FEWER_STARS: "You gave more stars to {best}",
+    Reason.UNSCORED: "Not yet compared with {best}",
+    Reason.BLINKS: "Eyes are open in {best}",
+    Reason.CLOSE_CALL: "About as good as {best}",
+    Reason.PLAINER: "Less appealing than {best}",
+    Reason.POORER_QUALITY: "Poorer exposure or clarity than {best}",
+    Reason.SOFTER: "Softer than {best}",
+    Reason.NOISIER: "Noisier than {best}",
+}
 
 
 def _neighbour(table: PhotoTable, row: int, other: int, frames: list[int]) -> str:
@@ -10,27 +25,12 @@ def _neighbour(table: PhotoTable, row: int, other: int, frames: list[int]) -> st
     return {-1: "the frame before", 1: "the next frame"}.get(step, table.photos[other].name)
 
 
-def _why_it_lost(table: PhotoTable, row: int) -> str:
-    frames = table.burst_rows(row)
+def _place_in_burst(table: PhotoTable, row: int) -> str:
+    frames, reason = table.burst_rows(row), Reason(table["reason"][row])
+    if reason is Reason.BEST:
+        return f"Best of a burst of {len(frames)}"
     best = min(frames, key=lambda frame: table["burst_rank"][frame])
-    photo = table.photos[row]
-    winner = table.photos[best]
-    name = _neighbour(table, row, best, frames)
-
-    def lead(column: str) -> float:
-        return table[column][best] - table[column][row]
-
-    if photo.blinking and winner.eyes_closed is not None and not winner.blinking:
-        return f"Eyes are open in {name}"
-    if lead("sharpness") > 0.04:
-        return f"Softer than {name}"
-    if photo.detail.noise > 1.3 * winner.detail.noise + 1:
-        return f"Noisier than {name}"
-    if lead("score") < 1.5:
-        return f"About as good as {name}"
-    if lead("quality") > max(0.02, lead("aesthetic")):
-        return f"Poorer exposure or clarity than {name}"
-    return f"Less appealing than {name}"
+    return _WHY_IT_LOST[reason].format(best=_neighbour(table, row, best, frames))
 
 
 def findings(table: PhotoTable, row: int) -> list[str]:
@@ -47,7 +47,7 @@ def findings(table: PhotoTable, row: int) -> list[str]:
     if table["bracket"][row]:
         found.append(f"One of a bracket of {size}")
     elif size > 1 and photo.score is not None and original == row:
-        found.append(f"Best of a burst of {size}" if table["burst_rank"][row] == 1 else _why_it_lost(table, row))
+        found.append(_place_in_burst(table, row))
     return found
 
 

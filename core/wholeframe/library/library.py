@@ -10,10 +10,14 @@ from wholeframe import paths
 from wholeframe.catalog.albums import Albums
 from wholeframe.catalog.catalog import Catalog
 from wholeframe.catalog.database import Database
+from wholeframe.catalog.export_records import ExportRecords
 from wholeframe.catalog.records import Album, Photo
 from wholeframe.catalog.thumbnails import ThumbnailCache
+from wholeframe.culling.score import overall_score
 from wholeframe.inference.cards import SHIPPED, WEIGHTS_FILE, Model, ModelCard, ShippedModel
 from wholeframe.inference.loading import check_finite, load_model
+from wholeframe.library.clocks import shifts_by_album
+from wholeframe.library.columns import PhotoColumns
 from wholeframe.library.models import ModelStore
 from wholeframe.library.settings import change_settings, load_settings
 from wholeframe.library.table import PhotoTable
@@ -24,17 +28,18 @@ from wholeframe_resources import HEADS
 if TYPE_CHECKING:
     from wholeframe.inference.scorer import Scorer
 
-PIPELINE = 2  # raise it with any change to what is measured or to the score, so that photos are scored again
-
 
 class Library:
+    """One user's catalog, and all that works on it. `database.recovered` may hold news for them."""
+
     def __init__(self, home: Path | None = None) -> None:
         self.home = home or paths.home()
         self.home.mkdir(parents=True, exist_ok=True)
         self.settings = load_settings(self.home / "settings.json")
         self.database = Database(self.home / "catalog.sqlite")
-        self.catalog = Catalog(self.database, f"{PIPELINE}-{zlib.crc32(HEADS.read_bytes()):x}")
+        self.catalog = Catalog(self.database, f"{zlib.crc32(HEADS.read_bytes()):x}")
         self.albums = Albums(self.database)
+        self.exports = ExportRecords(self.database)
         self.models = ModelStore(self.home / "models")
         self.card = self._card_of(self.settings.model)
         self.decoders = WorkerPool(min(core_count(), 16), background=True)
@@ -67,11 +72,18 @@ class Library:
         return ThumbnailCache(Path(self.settings.cache_folder or self.home), self.settings.cache_megabytes * 10**6)
 
     def photos(self, ids: Sequence[int], card: ModelCard | None = None) -> list[Photo]:
-        return self.catalog.photos(ids, (card or self.card).id)
+        photos = self.catalog.photos(ids, (card or self.card).id)
+        predicted = [photo for photo in photos if photo.aesthetic is not None]
+        for photo, score in zip(predicted, overall_score(PhotoColumns(predicted)).tolist(), strict=True):
+            photo.score = score
+        return photos
 
     def sheet(self, ids: Sequence[int], album: Album | None = None) -> PhotoTable:
-        embeddings = self.catalog.summaries(ids, embedding_only=True)
-        return PhotoTable(self.photos(ids), embeddings, album.clock_shifts if album else None)
+        """Without an album, each photo has the clock shift of the album that it belongs to."""
+        photos, embeddings = self.photos(ids), self.catalog.analyses.summaries(ids, embedding_only=True)
+        if album:
+            return PhotoTable(photos, embeddings, album.clock_shifts)
+        return PhotoTable(photos, embeddings, own_shifts=shifts_by_album(photos, self.albums.all()))
 
     @property
     def device_name(self) -> str | None:
@@ -119,6 +131,6 @@ class Library:
 
     def remove_model(self, card: ModelCard) -> None:
         self.models.remove(card)
-        self.catalog.drop_scores(card.id)
+        self.catalog.analyses.drop_predictions(card.id)
         if card.id == self.card.id:
             self.activate(SHIPPED)

@@ -3,18 +3,23 @@
 import csv
 import io
 import json
+import os
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from wholeframe.catalog.records import clock_time
+from wholeframe.library.columns import FIELDS
 from wholeframe.library.table import PhotoTable
 from wholeframe.signals import SCENES
 
 Line = dict[str, Any]
-SCORE_FIELDS = (
+_PRINTED = {field.alias or name: name for name, field in FIELDS.items() if field.printed}
+# A script may read the CSV's columns by position, so these keep their places and a new field comes after them.
+_PLACED = (
     "path width height taken score aesthetic quality scene scenes sharpness faces eyes_closed burst burst_rank "
     "stars flag label error companion subnets bracket duplicate_of crop warning"
 ).split()
+SCORE_FIELDS = list(dict.fromkeys([*_PLACED, *_PRINTED]))
 
 
 def score_line(table: PhotoTable, row: int) -> Line:
@@ -24,14 +29,22 @@ def score_line(table: PhotoTable, row: int) -> Line:
         "taken": None if photo.taken is None else clock_time(photo.taken).isoformat(timespec="microseconds"),
         "scenes": dict(zip(SCENES, prediction.scenes, strict=True)) if scored else None,
         "subnets": prediction.subnets if scored else None,
-        "faces": photo.face_count,
         "error": photo.problem,
         "burst": int(table["burst"][row]) + 1 if scored else None,
         "burst_rank": int(table["burst_rank"][row]) if scored else None,
         "bracket": bool(table["bracket"][row]),
         "duplicate_of": table.photos[original].path if original != row else None,
     }
-    return {name: derived[name] if name in derived else getattr(photo, name) for name in SCORE_FIELDS}
+    return {
+        name: derived[name] if name in derived else getattr(photo, _PRINTED.get(name, name)) for name in SCORE_FIELDS
+    }
+
+
+def delivered_line(table: PhotoTable, row: int, file: str) -> Line:
+    """For a CSV that leaves with an export: it names files without their folders, and has no message about them."""
+    line = score_line(table, row)
+    names = {name: line[name] and os.path.basename(line[name]) for name in ("path", "companion", "duplicate_of")}
+    return line | names | {"file": file, "error": None}
 
 
 def _cell(value: Any) -> Any:

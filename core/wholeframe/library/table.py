@@ -1,8 +1,7 @@
 """The photos being worked on, as columns of numbers, so that 100,000 sort and filter at once."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from operator import attrgetter
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,21 +9,13 @@ import numpy as np
 from wholeframe.catalog.records import Photo, clock_time
 from wholeframe.culling.bursts import Frames, find_bursts
 from wholeframe.culling.chapters import find_chapters
-from wholeframe.culling.ranking import burst_merit, rank_within
+from wholeframe.culling.ranking import Ranking, rank, rank_among
 from wholeframe.culling.selection import Candidates, best_of
-from wholeframe.photos.marks import LABELS
-from wholeframe.signals import EMBEDDING_WIDTH, SCENES
+from wholeframe.library.columns import COLUMNS, PhotoColumns
+from wholeframe.photos.marks import MARKS, Flag
+from wholeframe.signals import EMBEDDING_WIDTH
 
-FLAG_CODES = {"reject": -1, None: 0, "pick": 1}
-LABEL_CODES = {None: 0} | {label: code for code, label in enumerate(LABELS, 1)}
-SCENE_CODES = {None: None} | {scene: code for code, scene in enumerate(SCENES)}
-_PLAIN = "score aesthetic quality sharpness eyes_closed face_count stars taken stack unsynced readable"
-COLUMNS: dict[str, Callable[[Photo], Any]] = {name: attrgetter(name) for name in _PLAIN.split()} | {
-    "flag": lambda photo: FLAG_CODES[photo.flag],
-    "label": lambda photo: LABEL_CODES[photo.label],
-    "scene": lambda photo: SCENE_CODES[photo.scene],
-    "cropped": lambda photo: photo.crop is not None,
-}
+_FLAG_MASKS = {"picked": MARKS["flag"].choices.index(Flag.PICK), "rejected": MARKS["flag"].choices.index(Flag.REJECT)}
 
 
 class Grouping(NamedTuple):
@@ -37,12 +28,20 @@ class Grouping(NamedTuple):
     cameras: list[str]
     burst: np.ndarray
     burst_size: np.ndarray
-    burst_rank: np.ndarray
-    merit: np.ndarray
     bracket: np.ndarray
     chapter: np.ndarray
     chapter_starts: np.ndarray  # one time a chapter
     original: np.ndarray  # the row of the first photo with the same pixels: its own, unless it is a duplicate
+
+
+class Rows:
+    """The columns of some of a table's photos."""
+
+    def __init__(self, table: "PhotoTable", rows: np.ndarray) -> None:
+        self._table, self._rows = table, rows
+
+    def __getitem__(self, column: str) -> np.ndarray:
+        return self._table[column][self._rows]
 
 
 def _name_key(photo: Photo) -> tuple[str, str]:
@@ -60,19 +59,34 @@ def _exposures(photos: Sequence[Photo]) -> tuple[np.ndarray, np.ndarray, np.ndar
     return bias, np.log2(np.where(shutter > 0, shutter, np.nan) * iso / aperture**2), shutter, bracketed == 1
 
 
+def _originals(photos: Sequence[Photo], name_rank: np.ndarray) -> np.ndarray:
+    """Of duplicates, one that is online and has the shortest name, since a copy's is usually longer."""
+    originals = np.arange(len(photos))
+    first: dict[Any, int] = {}
+    digested = [row for row, photo in enumerate(photos) if photo.digest]
+    for row in sorted(digested, key=lambda row: (photos[row].offline, len(photos[row].name), name_rank[row])):
+        originals[row] = first.setdefault((photos[row].digest, photos[row].orientation), row)
+    return originals
+
+
 class PhotoTable:
+    """`table[name]` is a column: of a signal, a mark, the Grouping or the Ranking; or `picked` or `rejected`."""
+
     def __init__(
         self,
         photos: Iterable[Photo] = (),
         embeddings: np.ndarray | None = None,
         clock_shifts: dict[str, float] | None = None,
+        own_shifts: Sequence[float] | None = None,
     ) -> None:
+        """`clock_shifts` is by camera. Photos from several albums have `own_shifts` instead, one each."""
         self.photos = list(photos)
         blank = np.zeros((len(self.photos), EMBEDDING_WIDTH), np.float32)
         self.embeddings = blank if embeddings is None else embeddings.astype(np.float32, copy=False)
         self.clock_shifts = clock_shifts or {}
+        self._own_shifts = np.array(own_shifts or 0.0)
         self.row_of = {photo.id: row for row, photo in enumerate(self.photos)}
-        self.columns = {name: np.array(list(map(read, self.photos)), float) for name, read in COLUMNS.items()}
+        self.columns = {name: PhotoColumns(self.photos)[name] for name in COLUMNS}
         self._fix_order()
         self.regroup()
 
@@ -80,7 +94,11 @@ class PhotoTable:
         return len(self.photos)
 
     def __getitem__(self, column: str) -> np.ndarray:
-        return self.columns[column] if column in self.columns else getattr(self.grouping, column)
+        if column in self.columns:
+            return self.columns[column]
+        if column in _FLAG_MASKS:
+            return self.columns["flag"] == _FLAG_MASKS[column]
+        return getattr(self.ranking if column in Ranking._fields else self.grouping, column)
 
     def _fix_order(self) -> None:
         keys = list(map(_name_key, self.photos))
@@ -89,51 +107,45 @@ class PhotoTable:
         codes = {camera: code for code, camera in enumerate(self._cameras)}
         self._camera = np.array([codes[photo.camera] for photo in self.photos], int)
         self._exposures = _exposures(self.photos)
-        first: dict[Any, int] = {}
-        self._original = np.arange(len(keys))
-        # A copy's name is usually the longer one.
-        for row in sorted(range(len(keys)), key=lambda row: (len(self.photos[row].name), keys[row])):
-            photo = self.photos[row]
-            self._original[row] = first.setdefault((photo.fingerprint or photo.id, photo.orientation), row)
+        self._original = _originals(self.photos, self._name_rank)
 
-    def update(self, photos: Iterable[Photo]) -> list[int]:
-        """Take newer records of photos already here, and return their rows. Call regroup() when it suits."""
-        rows = []
-        for photo in photos:
-            if (row := self.row_of.get(photo.id)) is not None:
-                self.photos[row] = photo
-                rows.append(row)
-        for name, read in COLUMNS.items():
-            self.columns[name][rows] = np.array([read(self.photos[row]) for row in rows], float)
-        return rows
+    def update(self, photos: Iterable[Photo]) -> None:
+        """Take newer records of photos already here, and rank their bursts again. Call regroup() when it suits."""
+        if not (newer := {self.row_of[photo.id]: photo for photo in photos if photo.id in self.row_of}):
+            return
+        for row, photo in newer.items():
+            self.photos[row] = photo
+        rows, columns = list(newer), PhotoColumns(list(newer.values()))
+        for name in COLUMNS:
+            self.columns[name][rows] = columns[name]
+        rivals = np.flatnonzero(np.isin(self["burst"], self["burst"][rows]))
+        for column, values in zip(self.ranking, rank(Rows(self, rivals)), strict=True):
+            column[rivals] = values
 
     def regroup(self) -> None:
         shifts = np.array([self.clock_shifts.get(camera, 0) for camera in self._cameras])
-        time = self["taken"] + shifts[self._camera]
+        time = self["taken"] + shifts[self._camera] + self._own_shifts
         failed = np.isnan(self["score"]) & (self["readable"] == 0)  # so that no stack hides it
         known = np.where(failed, np.nan, time), self._name_rank, self._camera, self.embeddings
         frames = Frames(*known, *self._exposures, self["stack"])
         burst, bracket = find_bursts(frames)
-        time_rank = np.lexsort((self._name_rank, time)).argsort()
-        merit = burst_merit(burst, self["score"], self["eyes_closed"])
         chapter = find_chapters(time)
         chapter_starts = np.full(chapter.max(initial=-1) + 1, np.nan)
         np.fmin.at(chapter_starts, chapter, time)
         self.grouping = Grouping(
             name_rank=self._name_rank,
             time=time,
-            time_rank=time_rank,
+            time_rank=np.lexsort((self._name_rank, time)).argsort(),
             camera=self._camera,
             cameras=self._cameras,
             burst=burst,
             burst_size=np.bincount(burst)[burst],
-            burst_rank=rank_within(burst, merit, time_rank),
-            merit=merit,
             bracket=bracket,
             chapter=chapter,
             chapter_starts=chapter_starts,
             original=self._original,
         )
+        self.ranking = rank(self)
 
     def chapter_title(self, chapter: int) -> str:
         start = self.grouping.chapter_starts[chapter]
@@ -152,19 +164,27 @@ class PhotoTable:
 
     def usable(self) -> np.ndarray:
         """Which photos are scored and not rejected."""
-        return ~np.isnan(self["score"]) & (self["flag"] >= 0)
+        return ~np.isnan(self["score"]) & ~self["rejected"]
 
-    def top(self, count: int, with_rejects: bool = False) -> list[int]:
+    def top(self, count: int, with_rejects: bool = False, among: np.ndarray | bool = True) -> list[int]:
         """The highest scores."""
         order = np.lexsort((self["time_rank"], -self["score"]))
-        usable = ~np.isnan(self["score"]) if with_rejects else self.usable()
+        usable = among & (~np.isnan(self["score"]) if with_rejects else self.usable())
         return order[usable[order]][:count].tolist()
 
-    def best(self, count: int) -> list[int]:
+    def _without_duplicates(self, usable: np.ndarray) -> np.ndarray:
+        """Of photos with the same pixels, the ranker's best stays; of equals, the original."""
+        original = self["original"]
+        rows = np.flatnonzero(usable & (np.bincount(original)[original] > 1))
+        is_copy = original[rows] != rows
+        kept = usable.copy()
+        kept[rows] = rank_among(original[rows], Rows(self, rows), -1.0 * is_copy) == 1
+        return kept
+
+    def best(self, count: int, among: np.ndarray | bool = True) -> list[int]:
         """A varied selection that holds the user's picks, and neither rejects nor duplicates."""
         order = np.argsort(self["time_rank"])
-        usable = self.usable() & (self["original"] == np.arange(len(self)))
-        # Stars are a person's word, and outrank the model's within a burst.
-        merit = np.where(usable, self["merit"] + 15 * self["stars"], np.nan)
-        columns = merit, self["flag"] > 0, self["burst"], self["bracket"], self["chapter"], self.embeddings
+        worth = np.where(self._without_duplicates(among & self.usable()), self["worth"], np.nan)
+        groups = (self[name] for name in ("burst", "burst_rank", "bracket", "chapter"))
+        columns = worth, among & self["picked"], *groups, self.embeddings
         return order[best_of(Candidates(*(column[order] for column in columns)), count)].tolist()

@@ -13,6 +13,8 @@ exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 
 
 class Container:
+    """An open file's bytes, with its EXIF tags, XMP and embedded previews."""
+
     def __init__(self, data: mmap.mmap) -> None:
         self.data = data
         self._image: Any = None

@@ -2,6 +2,7 @@
 
 import io
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import exiv2
@@ -18,10 +19,19 @@ from wholeframe.photos.sidecars import read_sidecar
 from wholeframe.photos.xmp import BadXmp, Packet
 
 _CREDITS = ("dc:creator", "dc:rights", "dc:title", "dc:description", "dc:subject")
-_KEPT_IMAGE_TAGS = {"Make", "Model", "Artist", "Copyright", "ImageDescription", "DateTime", "DateTimeOriginal"}
-# A maker's note can hold a place, and the rest describe the old pixels.
-_DROPPED_PHOTO_TAGS = {"MakerNote", "PixelXDimension", "PixelYDimension", "InteroperabilityTag", "CFAPattern"}
-_DROPPED_PHOTO_TAGS |= {"SubjectArea", "SubjectLocation", "ColorSpace", "Gamma"}
+# Only these leave with a resized copy: the credits, the time and how the photo was taken. Other tags name the
+# camera's owner or serial numbers, hold a place, or describe the old pixels.
+_ALLOWED_TAGS = {
+    "Image": "Make Model Artist Copyright ImageDescription DateTime DateTimeOriginal".split(),
+    "Photo": (
+        "ExifVersion DateTimeOriginal DateTimeDigitized SubSecTime SubSecTimeOriginal SubSecTimeDigitized OffsetTime "
+        "OffsetTimeOriginal OffsetTimeDigitized ExposureTime FNumber ShutterSpeedValue ApertureValue MaxApertureValue "
+        "BrightnessValue ExposureBiasValue ExposureProgram ExposureMode ISOSpeedRatings ISOSpeed SensitivityType "
+        "StandardOutputSensitivity RecommendedExposureIndex MeteringMode LightSource Flash WhiteBalance "
+        "SceneCaptureType SubjectDistance FocalLength FocalLengthIn35mmFilm DigitalZoomRatio LensMake LensModel "
+        "LensSpecification"
+    ).split(),
+}
 
 
 def _with_packet(image: exiv2.Image, packet: Packet) -> bytes:
@@ -51,11 +61,11 @@ def write_embedded(path: str, draft: Path, marks: Marks, editor: Editor, placeme
         return fingerprint(copy) == pixels
 
 
-def _is_kept(key: str, keep_location: bool) -> bool:
+def _is_allowed(key: str, keep_location: bool) -> bool:
     _, group, tag = key.split(".")
     if group == "GPSInfo":
         return keep_location
-    return tag in _KEPT_IMAGE_TAGS if group == "Image" else group == "Photo" and tag not in _DROPPED_PHOTO_TAGS
+    return tag in _ALLOWED_TAGS.get(group, ())
 
 
 def write_resized(
@@ -83,7 +93,7 @@ def write_resized(
     tags, packet = copy.exifData(), Packet()
     with opened(files[0]) as source:
         for datum in source.tags():
-            if _is_kept(datum.key(), keep_location) and datum.size() < 8000:
+            if _is_allowed(datum.key(), keep_location) and datum.size() < 8000:
                 tags.add(datum)
         with suppress(BadXmp):
             packet.copy(Packet(source.xmp), _CREDITS)
@@ -92,5 +102,5 @@ def write_resized(
             packet.copy(read_sidecar(path), _CREDITS)
     tags["Exif.Image.Orientation"] = 1
     tags["Exif.Photo.ColorSpace"] = 1
-    write_marks(packet, marks._replace(crop=None), editor, Placement())
+    write_marks(packet, replace(marks, crop=None), editor, Placement())
     draft.write_bytes(_with_packet(copy, packet))

@@ -3,20 +3,23 @@
 from collections.abc import Container
 from typing import NamedTuple
 
+from wholeframe.fields import Kind
 from wholeframe.geometry import WHOLE, Box, to_stored, to_upright
-from wholeframe.photos.marks import LABELS, Marks, Statement, same
+from wholeframe.photos.marks import MARKS, Flag, Label, Marks, Statement, same
 from wholeframe.photos.xmp import Packet
 
 
 class Editor(NamedTuple):
+    """A program that reads our sidecars, and what it expects of them."""
+
     title: str
     keeps_extension: bool = False  # IMG.CR2.xmp rather than IMG.xmp
     rejects_by_rating: bool = False
-    pick_label: str | None = None
+    pick_label: Label | None = None
     own_properties: tuple[str, ...] = ()
 
     def shows_flag(self, marks: Marks) -> bool:
-        if marks.flag == "pick":
+        if marks.flag == Flag.PICK:
             return not (self.rejects_by_rating or (self.pick_label and marks.label))
         return not (marks.flag and self.pick_label)
 
@@ -26,7 +29,7 @@ _ADOBE_FLAG = ("xmpDM:pick", "xmpDM:good")
 EDITORS = {
     "lightroom": Editor("Lightroom", own_properties=(*_ADOBE_FLAG, "photoshop:LabelColor")),
     "bridge": Editor("Bridge", rejects_by_rating=True, own_properties=_ADOBE_FLAG),
-    "capture-one": Editor("Capture One", pick_label="green", own_properties=_ADOBE_FLAG),
+    "capture-one": Editor("Capture One", pick_label=Label.GREEN, own_properties=_ADOBE_FLAG),
     "darktable": Editor("darktable", True, True, own_properties=(*_ADOBE_FLAG, "darktable:colorlabels")),
     "digikam": Editor("digiKam", True, own_properties=("digiKam:PickLabel", "digiKam:ColorLabel")),
 }
@@ -40,15 +43,15 @@ class Placement(NamedTuple):
 
 
 _FLAG_CODES = {
-    "digiKam:PickLabel": {"pick": "3", "reject": "1", None: "0"},
-    "xmpDM:pick": {"pick": "1", "reject": "-1", None: "0"},
-    "xmpDM:good": {"pick": "true", "reject": "false", None: None},
+    "digiKam:PickLabel": {Flag.PICK: "3", Flag.REJECT: "1", None: "0"},
+    "xmpDM:pick": {Flag.PICK: "1", Flag.REJECT: "-1", None: "0"},
+    "xmpDM:good": {Flag.PICK: "true", Flag.REJECT: "false", None: None},
 }
 _LABEL_CODES: dict[str, dict[str | None, str | None]] = {
-    "xmp:Label": {None: None} | {label: label.title() for label in LABELS},
-    "photoshop:LabelColor": {None: None} | {label: label for label in LABELS},
-    "digiKam:ColorLabel": dict(zip((None, *LABELS), "013456", strict=True)),
-    "darktable:colorlabels": dict(zip((None, *LABELS), (None, *"01234"), strict=True)),
+    "xmp:Label": {None: None} | {label: label.title() for label in Label},
+    "photoshop:LabelColor": {None: None} | {label: label for label in Label},
+    "digiKam:ColorLabel": dict(zip((None, *Label), "013456", strict=True)),
+    "darktable:colorlabels": dict(zip((None, *Label), (None, *"01234"), strict=True)),
 }
 _CROP = ("crs:CropLeft", "crs:CropTop", "crs:CropRight", "crs:CropBottom")
 
@@ -89,7 +92,7 @@ def read_marks(packet: Packet, placement: Placement) -> Statement:
         said["label"] = None
     rating = _number(packet.get("xmp:Rating"))
     if rating is not None and rating < 0:
-        said["flag"] = "reject"
+        said["flag"] = Flag.REJECT
         rating = _number(packet.get("wholeframe:StarsOfReject"))
     if rating is not None and 0 <= rating <= 5:
         said["stars"] = round(rating)
@@ -98,6 +101,9 @@ def read_marks(packet: Packet, placement: Placement) -> Statement:
         crop = to_upright(stored.within(placement.frame), placement.orientation)
         if crop.width > 0 and crop.height > 0 and not same(crop, WHOLE):
             said["crop"] = crop
+    for name, field in MARKS.items():
+        if field.xmp and (items := packet.items(field.xmp)) is not None:
+            said[name] = tuple(filter(None, items)) if field.kind is Kind.WORDS else items[0]
     return said
 
 
@@ -114,7 +120,7 @@ def _encode(packet: Packet, value: str | None, codes_by_property: dict, spoken: 
     """Write the editor's own properties, and leave no other editor's stale."""
     for name, codes in codes_by_property.items():
         if packet.get(name) is not None or (value and name in spoken):
-            packet.set(name, codes[value], as_list=name == "darktable:colorlabels")
+            packet.set(name, codes[value])
 
 
 def write_marks(
@@ -124,7 +130,7 @@ def write_marks(
     before = read_marks(packet, placement)
     spoken = ("xmp:Label", *editor.own_properties)
 
-    by_rating = marks.flag == "reject" and editor.rejects_by_rating
+    by_rating = marks.flag == Flag.REJECT and editor.rejects_by_rating
     if by_rating or marks.stars or "stars" in explicit or packet.get("xmp:Rating") is not None:
         packet.set("xmp:Rating", "-1" if by_rating else str(marks.stars))
     packet.set("wholeframe:StarsOfReject", str(marks.stars) if by_rating and marks.stars else None)
@@ -134,7 +140,7 @@ def write_marks(
     if not marks.flag and "flag" in explicit:
         packet.set("xmpDM:pick", "0")
 
-    stand_in = editor.pick_label if marks.flag == "pick" and not marks.label else None
+    stand_in = editor.pick_label if marks.flag == Flag.PICK and not marks.label else None
     label = marks.label or stand_in
     shown = _decoded(packet, "label", _LABEL_CODES).get("label")
     if label or shown:  # else a label of the user's own wording stays
@@ -148,6 +154,12 @@ def write_marks(
 
     if not has_foreign_crop(packet) and (marks.crop or _stored_crop(packet)):
         _write_crop(packet, marks.crop, placement)
+
+    for name, field in MARKS.items():
+        value = getattr(marks, name)
+        if field.xmp and (not same(value, before.get(name)) or name in explicit):
+            items = list(value) if field.kind is Kind.WORDS else [value] if value else []
+            packet.set_items(field.xmp, items or ([""] if name in explicit else []))
 
 
 def _write_crop(packet: Packet, crop: Box | None, placement: Placement) -> None:

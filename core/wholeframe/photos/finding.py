@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from wholeframe.photos import formats
 
@@ -23,16 +24,42 @@ class Family:
     asked_for: list[str] = field(default_factory=list)
 
 
+class Status(NamedTuple):
+    """What the file system says of a file."""
+
+    length: int = -1
+    modified: int = -1
+    inode: int = 0  # a rename keeps it and a copy does not, but cards number their files anew at each mount
+    changed: int = 0  # when the file was made or last renamed; unlike `modified`, a copy does not inherit it
+
+
+def status_of(path: str | Path) -> Status:
+    try:
+        found = os.stat(path)
+    except OSError:
+        return Status()
+    return Status(found.st_size, found.st_mtime_ns, found.st_ino % 2**63, found.st_ctime_ns)
+
+
+def stamp_of(statuses: Iterable[Status]) -> int:
+    """Changes when any of the files' contents do, and outlasts a move."""
+    return zlib.crc32(repr([status[:2] for status in statuses]).encode()) or 1
+
+
 def stamp(paths: Iterable[str]) -> int:
-    """Changes when any of the files does."""
-    states = []
-    for path in paths:
+    return stamp_of(map(status_of, paths))
+
+
+def family_stamp(family: Family) -> int:
+    """Changes too when files trade names, which frames of one burst can do with the same length and time."""
+    found = 0
+    for path in family.photos + family.sidecars:
         try:
             status = os.stat(path)
-            states.append((status.st_size, status.st_mtime_ns))
         except OSError:
-            states.append((-1, -1))
-    return zlib.crc32(repr(states).encode()) or 1
+            continue
+        found = (31 * found + status.st_size + 3 * status.st_mtime_ns + 5 * status.st_ctime_ns + status.st_ino) % 2**61
+    return found or 1
 
 
 def canonical(file: Path) -> str:
@@ -52,6 +79,8 @@ def _kind_of_other(name: str) -> str:
 
 
 class Finder:
+    """Lists each folder once, and counts what it passes over."""
+
     def __init__(self) -> None:
         self.skipped: Counter[str] = Counter()
         self.problems: dict[str, str] = {}

@@ -48,6 +48,8 @@ def shrunk(image: Image.Image, long_side: int | None, quickly: bool = False) -> 
 
 @dataclass
 class Decoded:
+    """A photo's pixels as its file stores them, and how to make them upright sRGB."""
+
     image: Image.Image  # as stored, perhaps at a fraction of its size
     stored_size: tuple[int, int]
     orientation: int = 1

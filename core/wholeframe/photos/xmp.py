@@ -20,6 +20,15 @@ NAMESPACES = {
     "digiKam": "http://www.digikam.org/ns/1.0/",
     "wholeframe": "urn:wholeframe:xmp:1.0/",
 }
+_ARRAYS = {
+    "darktable:colorlabels": "rdf:Seq",
+    "dc:creator": "rdf:Seq",
+    "dc:subject": "rdf:Bag",
+    "dc:description": "rdf:Alt",
+    "dc:rights": "rdf:Alt",
+    "dc:title": "rdf:Alt",
+}
+_DEFAULT_LANGUAGE = {"{http://www.w3.org/XML/1998/namespace}lang": "x-default"}
 MAX_BYTES = 64_000_000
 _WRAPPER = '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>\n%s\n<?xpacket end="w"?>'.encode()
 _EMPTY = f"""<x:xmpmeta xmlns:x="adobe:ns:meta/">
@@ -38,6 +47,8 @@ def _tag(name: str) -> str:
 
 
 class Packet:
+    """One XMP document. `changed` tells whether any edit has altered it."""
+
     def __init__(self, data: bytes = b"") -> None:
         parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
         try:
@@ -55,20 +66,23 @@ class Packet:
         # Only the top level: a develop preset or a face region nests blocks with properties of its own.
         return self._rdf.iterfind(_tag("rdf:Description"))
 
-    def get(self, name: str) -> str | None:
-        """A property's text; for a list, its first item's."""
+    def items(self, name: str) -> list[str] | None:
+        """A list's items, or a plain property as a list of one."""
         tag = _tag(name)
         for block in self._blocks():
             if tag in block.attrib:
-                return block.get(tag).strip()
+                return [block.get(tag).strip()]
             if (child := block.find(tag)) is not None:
-                return (next(child.iter(_tag("rdf:li")), child).text or "").strip()
+                return [(item.text or "").strip() for item in list(child.iter(_tag("rdf:li"))) or [child]]
         return None
 
-    def set(self, name: str, value: str | None, as_list: bool = False) -> None:
-        """None removes the property."""
-        if self.get(name) == value:
-            return
+    def get(self, name: str) -> str | None:
+        """A property's text; for a list, its first item's."""
+        items = self.items(name)
+        return None if items is None else items[0]
+
+    def _clear(self, name: str) -> Any:
+        """Returns the block that held the property, if any did."""
         self.changed = True
         tag, home = _tag(name), None
         for block in self._blocks():
@@ -77,14 +91,27 @@ class Packet:
                 home = block
             for child in children:
                 block.remove(child)
-        if value is None:
+        return home
+
+    def set(self, name: str, value: str | None) -> None:
+        """None removes the property."""
+        if self.get(name) != value:
+            self.set_items(name, [] if value is None else [value])
+
+    def set_items(self, name: str, items: list[str]) -> None:
+        """No items remove the property."""
+        if (self.items(name) or []) == items:
+            return
+        home = self._clear(name)
+        if not items:
             return
         home = self._block_for(name) if home is None else home
-        if as_list:
-            sequence = etree.SubElement(etree.SubElement(home, tag), _tag("rdf:Seq"))
-            etree.SubElement(sequence, _tag("rdf:li")).text = value
-        else:
-            home.set(tag, value)
+        if name not in _ARRAYS:
+            home.set(_tag(name), items[0])
+            return
+        array = etree.SubElement(etree.SubElement(home, _tag(name)), _tag(_ARRAYS[name]))
+        for item in items:
+            etree.SubElement(array, _tag("rdf:li"), _DEFAULT_LANGUAGE if _ARRAYS[name] == "rdf:Alt" else {}).text = item
 
     def copy(self, source: "Packet", names: Iterable[str]) -> None:
         """Take whichever of these lists the source has."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import UsageError
 from wholeframe.photos.finding import Finder
+from wholeframe.photos.marks import Flag
 from wholeframe.signals import SCENES
 
 LIKED = {"good", "high", "best", "keep", "keeper", "keepers", "pick", "picks", "yes", "like", "liked", "selects"}
@@ -83,17 +84,17 @@ def from_ava(root: Path, test_list: Path | None) -> list[Label]:
     return labels
 
 
-def from_marks(photos: Sequence[Photo]) -> list[Label]:
-    """Unmarked photos say nothing, unless all marks are alike: then they are the ones passed over."""
+def from_marks(photos: Sequence[Photo]) -> dict[int, Label]:
+    """By photo id. Unmarked photos say nothing, unless all marks are alike: then they are the ones passed over."""
 
     def value(photo: Photo) -> float:
-        if photo.flag == "reject":
+        if photo.flag == Flag.REJECT:
             return 0
-        if photo.flag != "pick":
+        if photo.flag != Flag.PICK:
             return photo.stars
         return max(photo.stars + 0.5, KEEPER + photo.stars / 10) if photo.stars else 4
 
-    labels = [Label(photo.path, value(photo)) for photo in photos if photo.stars or photo.flag]
-    if len({label.value for label in labels}) == 1:
-        labels += [Label(photo.path, 0.5) for photo in photos if not (photo.stars or photo.flag)]
+    labels = {photo.id: Label(photo.path, value(photo)) for photo in photos if photo.stars or photo.flag}
+    if len({label.value for label in labels.values()}) == 1:
+        labels |= {photo.id: Label(photo.path, 0.5) for photo in photos if not (photo.stars or photo.flag)}
     return labels

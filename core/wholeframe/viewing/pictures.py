@@ -8,6 +8,8 @@ from wholeframe.geometry import WHOLE, Box
 
 
 class PictureRequest(NamedTuple):
+    """Which part of a photo to render, how large, and with which overlays."""
+
     long_side: int | None  # None for the sensor's own pixels
     box: Box = WHOLE
     clipping: bool = False
@@ -15,6 +17,8 @@ class PictureRequest(NamedTuple):
 
 
 class Picture(NamedTuple):
+    """Rendered pixels, upright and in sRGB."""
+
     rgb: bytes
     size: tuple[int, int]
     histogram: np.ndarray | None = None

@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from wholeframe.analysis.inspection import DETAIL_SIDE, save_thumbnail
+from wholeframe.analysis.inspection import save_thumbnail
+from wholeframe.analysis.views import DETAIL_SIDE
 from wholeframe.geometry import WHOLE, Box, upright_size
 from wholeframe.photos.decoding import decode
 from wholeframe.photos.pixels import THUMBNAIL_SIDE, Decoded
@@ -22,10 +23,10 @@ _kept: OrderedDict[tuple, Decoded] = OrderedDict()
 
 def warm_up() -> None:
     """Importing this module is the work, done before the first photo is asked for."""
-    import_module("wholeframe.photos.survey")
+    import_module("wholeframe.photos.scanning")
 
 
-def thumbnail(files: list[str], target: Path) -> bytes:
+def thumbnail(files: list[str], target: Path | None) -> bytes:
     return save_thumbnail(decode(files, THUMBNAIL_SIDE).render(THUMBNAIL_SIDE, quickly=True), target)
 
 

@@ -25,7 +25,7 @@ def _may_have_crops_to_accept(context: Context) -> bool:
 def _accept(context: Context, ids: list[int]) -> None:
     photos = filter(_awaits_acceptance, context.library.photos(ids))
     changes = [(photo, {"crop": photo.suggested_crop}) for photo in photos]
-    context.space.show_edit(context.space.history.apply("Accept suggested crops", changes))
+    context.space.history.apply("Accept suggested crops", changes)
 
 
 @command("crops.suggest", "Suggest crops for the selection", Section.CROPS, keys=["Shift+R"], enabled=has_selection)
@@ -34,10 +34,10 @@ def suggest_crops(context: Context) -> None:
     from wholeframe.jobs.composition import suggest_for_all
 
     photos = context.space.photos(context.space.selected_rows())
-    shape, loader = context.state.crop_shape, context.albums.loader
+    shape = context.state.crop_shape
 
     def work(task: Task) -> int:
-        return suggest_for_all(context.library, photos, shape, task.progress, lambda ids: loader.fetch(task, ids))
+        return suggest_for_all(context.library, photos, shape, task.progress)
 
     def report(count: int) -> None:
         if count:

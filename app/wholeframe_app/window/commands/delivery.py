@@ -59,7 +59,7 @@ def _sync(context: Context, ids: list[int], rule: syncing.OnConflict) -> None:
         if result.conflicts:
             _ask_whose_marks(context, result.conflicts)
 
-    context.jobs.run(work, report, UNFINISHED_SYNC).ended.connect(context.albums.loader.reload)
+    context.jobs.run(work, report, UNFINISHED_SYNC)
 
 
 @command("file.write_sidecars", "Write marks to sidecars", Section.DELIVERY, keys=["Ctrl+S"], enabled=has_photos)
@@ -70,11 +70,12 @@ def sync(context: Context) -> None:
 
 def _export(context: Context, embedded_ids: list[int] | None = None) -> None:
     from wholeframe.jobs import exporting
-    from wholeframe_app.window.dialogs.export import ExportDialog, RowChooser
+    from wholeframe.jobs.export_selection import ExportSelection
+    from wholeframe_app.window.dialogs.export import ExportDialog
 
-    def start(choose_rows: RowChooser, options: exporting.ExportOptions) -> None:
+    def start(selection: ExportSelection, options: exporting.ExportOptions) -> None:
         def work(task: Task) -> exporting.Exported:
-            return exporting.export(context.library, table, choose_rows(), options, task.progress)
+            return exporting.export(context.library, table, selection.rows(table), options, task.progress)
 
         def report(result: exporting.Exported) -> None:
             show_folder = partial(open_folder, options.folder)
@@ -87,8 +88,10 @@ def _export(context: Context, embedded_ids: list[int] | None = None) -> None:
         context.banners.drop("export")
         context.jobs.run(work, report, UNFINISHED_EXPORT)
 
-    table = context.space.table
-    ExportDialog(context.parent, context.space, window_settings(context.library), start, embedded_ids).open()
+    table, album = context.space.table, context.albums.current
+    assert album is not None
+    memory = window_settings(context.library)
+    ExportDialog(context.parent, context.space, album.sources, memory, start, embedded_ids).open()
 
 
 @command("file.export", "Export…", Section.DELIVERY, keys=["Ctrl+E"], enabled=has_photos)

@@ -1,6 +1,6 @@
 """Undoing and selecting."""
 
-from wholeframe.catalog.catalog import Changes
+from wholeframe.library.marking import Edit
 from wholeframe_app.window.commands.conditions import has_current_photo
 from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
@@ -15,28 +15,23 @@ def _can_redo(context: Context) -> bool:
     return bool(context.space.history.undone)
 
 
-def _show_reversal(context: Context, verb: str, title: str, changes: Changes) -> None:
+def _show_reversal(context: Context, verb: str, edit: Edit) -> None:
     space = context.space
-    space.show_edit(changes)
-    rows = [space.table.row_of[photo_id] for photo_id in changes if photo_id in space.table.row_of]
-    if rows and len(changes) == 1:
+    rows = [space.table.row_of[photo_id] for photo_id in edit.after if photo_id in space.table.row_of]
+    if rows and len(edit.after) == 1:
         space.reveal(rows[0])
     elsewhere = "" if rows else ", in another album"
-    context.status.showMessage(f"{verb}: {title}{elsewhere}", 3000)
+    context.status.showMessage(f"{verb}: {edit.title}{elsewhere}", 3000)
 
 
 @command("edit.undo", "Undo", Section.HISTORY, keys=["Ctrl+Z"], enabled=_can_undo)
 def undo(context: Context) -> None:
-    history = context.space.history
-    title = history.done[-1].title
-    _show_reversal(context, "Undone", title, history.undo())
+    _show_reversal(context, "Undone", context.space.history.undo())
 
 
 @command("edit.redo", "Redo", Section.HISTORY, keys=["Ctrl+Shift+Z", "Ctrl+Y"], enabled=_can_redo)
 def redo(context: Context) -> None:
-    history = context.space.history
-    title = history.undone[-1].title
-    _show_reversal(context, "Redone", title, history.redo())
+    _show_reversal(context, "Redone", context.space.history.redo())
 
 
 @command("edit.select_all", "Select all", Section.SELECTION, keys=["Ctrl+A"], enabled=has_current_photo)

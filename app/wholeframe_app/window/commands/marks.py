@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wholeframe.photos.marks import LABELS
+from wholeframe.photos.marks import Flag, Label
 from wholeframe.wording import counted
 from wholeframe_app.window.commands.conditions import has_current_photo, has_photos, has_selection
 from wholeframe_app.window.commands.context import Context
@@ -22,7 +22,7 @@ def _give(context: Context, title: str, mark: str, value: Any, advance: bool) ->
     rows = space.selected_rows() if mode is Mode.GRID else [space.current]
     if mark == "label" and all(photo.label == value for photo in space.photos(rows)):
         value = None  # as in Lightroom, the same key takes a label off
-    dismissed = value == "reject" and mode.is_side_by_side
+    dismissed = value == Flag.REJECT and mode.is_side_by_side
     if dismissed:  # first, or a filter that drops the photo would move the highlight
         context.navigation.panes.dismiss(space.table.photos[space.current].id)
     context.status.clearMessage()
@@ -47,12 +47,12 @@ def _declare(section: Section, title: str, key: str | None, mark: str, value: An
             _give(context, title, mark, value, advance=True)
 
 
-_declare(Section.FLAGS, "Pick", "P", "flag", "pick")
-_declare(Section.FLAGS, "Reject", "X", "flag", "reject")
+_declare(Section.FLAGS, "Pick", "P", "flag", Flag.PICK)
+_declare(Section.FLAGS, "Reject", "X", "flag", Flag.REJECT)
 _declare(Section.FLAGS, "Unflag", "U", "flag", None)
 for _stars in range(6):
     _declare(Section.STARS, counted(_stars, "star") if _stars else "No stars", str(_stars), "stars", _stars)
-for _label, _digit in zip(LABELS, ("6", "7", "8", "9", None), strict=True):
+for _label, _digit in zip(Label, ("6", "7", "8", "9", None), strict=True):
     _declare(Section.LABELS, _label.title(), _digit, "label", _label)
 _declare(Section.LABELS, "No label", None, "label", None)
 

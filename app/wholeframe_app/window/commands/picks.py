@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QInputDialog
 from wholeframe.culling.selection import parse_amount
 from wholeframe.errors import UsageError
 from wholeframe.library.browsing import in_order
+from wholeframe.photos.marks import Flag
 from wholeframe.wording import counted
 from wholeframe_app.window.commands.conditions import has_photos, has_selection
 from wholeframe_app.window.commands.context import Context
@@ -25,7 +26,7 @@ def _review(context: Context, ids: list[int]) -> None:
     table = context.space.table
     if not all(photo_id in table.row_of for photo_id in ids):  # another album was opened meanwhile
         return
-    picked = sum(table.photos[table.row_of[photo_id]].flag == "pick" for photo_id in ids)
+    picked = sum(table.photos[table.row_of[photo_id]].flag == Flag.PICK for photo_id in ids)
     yours = f", with your own {picked:,}" if picked else ""
     early = f" {counted(table.waiting, 'photo is', 'photos are')} not scored yet." if table.waiting else ""
     advice = "Delete leaves one out; Ctrl+Enter flags the rest as picks."
@@ -39,7 +40,7 @@ def _suggest(context: Context, amount: str) -> None:
         count = parse_amount(amount, len(table))
     except UsageError as error:
         return message(context.parent, "Suggest picks", str(error))
-    if (picked := int((table["flag"] > 0).sum())) >= count:
+    if (picked := int(table["picked"].sum())) >= count:
         text = f"You already have {counted(picked, 'pick')}, and they count too. Ask for more than that."
         return message(context.parent, "Suggest picks", text)
     if not context.albums.loader.job.running:
@@ -70,10 +71,9 @@ def suggest_picks(context: Context) -> None:
 )
 def accept_picks(context: Context) -> None:
     space = context.space
-    changes = space.history.accept_picks(space.photos(space.shown.tolist()))
-    space.show_edit(changes)
+    count = space.history.accept_picks(space.photos(space.shown.tolist()))
     context.navigation.show_all()
-    context.status.showMessage(f"Flagged {counted(len(changes), 'pick')}. Ctrl+Z undoes it.", 6000)
+    context.status.showMessage(f"Flagged {counted(count, 'pick')}. Ctrl+Z undoes it.", 6000)
 
 
 @command(

@@ -22,7 +22,7 @@ def merge_stacks(context: Context) -> None:
     """Stack the selected photos together, with the rest of their stacks."""
     space = context.space
     rows = {member for row in space.selected_rows() for member in space.table.burst_rows(row)}
-    space.show_edit(space.history.restack("Merge stacks", [space.photos(sorted(rows))]))
+    space.history.restack("Merge stacks", [space.photos(sorted(rows))])
     context.status.showMessage(f"Stacked {counted(len(rows), 'photo')}.", 3000)
 
 
@@ -34,5 +34,5 @@ def split_stack(context: Context) -> None:
     rows = space.table.burst_rows(space.current)
     at = max(1, rows.index(space.current))
     space.keep_together(rows)
-    space.show_edit(space.history.restack("Split stack", [space.photos(rows[:at]), space.photos(rows[at:])]))
+    space.history.restack("Split stack", [space.photos(rows[:at]), space.photos(rows[at:])])
     context.status.showMessage(f"Split into stacks of {at:,} and {len(rows) - at:,}.", 3000)

@@ -22,6 +22,8 @@ def _seconds(text: str) -> float | None:
 
 
 class ClockDialog(FormDialog):
+    """Asks for the time to add to each camera of the album."""
+
     def __init__(self, parent: QWidget, table: PhotoTable, apply: Callable[[dict[str, float]], None]) -> None:
         super().__init__(parent, "Shift a camera's clock")
         self._apply, self.fields = apply, {}

@@ -7,15 +7,15 @@ import numpy as np
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
+from wholeframe.jobs.export_selection import ExportSelection, Which
 from wholeframe.jobs.exporting import ExportOptions
-from wholeframe.library.browsing import in_order, matching_rows, ordered_rows
+from wholeframe.library.browsing import matching_rows, ordered_rows
 from wholeframe.wording import counted
 from wholeframe_app.window.dialogs.base import FormDialog
 from wholeframe_app.window.parts.controls import choice_of, label, named, row
 from wholeframe_app.window.parts.path_field import PathField
 from wholeframe_app.window.workspace import Workspace
 
-RowChooser = Callable[[], list[int]]
 FORMS = {
     "originals": ("Originals", "Exact copies, with their pairs and sidecars."),
     "embedded": ("Full-size copies with marks", "Not recompressed. The marks go inside, or in a sidecar for RAW."),
@@ -24,27 +24,32 @@ FORMS = {
 
 
 class ExportDialog(FormDialog):
+    """Asks for an export's selection and options, and hands them to `start`."""
+
     def __init__(
         self,
         parent: QWidget,
         space: Workspace,
+        sources: list[str],
         memory: QSettings,
-        start: Callable[[RowChooser, ExportOptions], None],
+        start: Callable[[ExportSelection, ExportOptions], None],
         embedded_ids: list[int] | None = None,
     ) -> None:
         super().__init__(parent, "Export", "Export")
-        self._table, self._memory, self._start = space.table, memory, start
+        self._table, self._sources, self._memory, self._start = space.table, sources, memory, start
         table = self._table
         self._sets = {
-            "Picks": np.flatnonzero(table["flag"] > 0).tolist(),
+            "Picks": np.flatnonzero(table["picked"]).tolist(),
             "The selection": space.selected_rows(),
             "All that pass the filter": matching_rows(table, space.view, ordered_rows(table, space.view)).tolist(),
         }
-        first = "The selection" if len(self._sets["The selection"]) > 1 else "Picks" if self._sets["Picks"] else "top"
+        first = "Picks" if self._sets["Picks"] else Which.BEST.value
+        if len(self._sets["The selection"]) > 1:
+            first = "The selection"
         if embedded_ids:
             first = "Those Lightroom would miss"
             self._sets[first] = [table.row_of[photo_id] for photo_id in embedded_ids if photo_id in table.row_of]
-        options = {"top": "The highest scores", "best": "The best, varied"}
+        options = {Which.BEST.value: "The best, varied", Which.TOP.value: "The highest scores"}
         options |= {name: f"{name} ({len(rows):,})" for name, rows in self._sets.items() if rows}
         self.which = choice_of("Photos to export", options, first)
         self.count = named(QSpinBox(minimum=1, maximum=len(table), value=max(1, len(table) // 10)), "How many")
@@ -79,7 +84,7 @@ class ExportDialog(FormDialog):
         self.folder.edit.setFocus()
 
     def _refresh(self) -> None:
-        ranked = self.which.currentData() in ("top", "best")
+        ranked = self.which.currentData() not in self._sets
         kind = self.kind.currentData()
         table = self._table
         self.count.setVisible(ranked)
@@ -90,7 +95,7 @@ class ExportDialog(FormDialog):
         if ranked and (waiting := table.waiting):
             warnings.append(f"{counted(waiting, 'photo is', 'photos are')} not scored yet, and will be left out.")
         rows = self._sets.get(self.which.currentData(), [])
-        if rejects := int((table["flag"][rows] < 0).sum()):
+        if rejects := int(table["rejected"][rows].sum()):
             warnings.append(f"This includes {counted(rejects, 'reject')}.")
         if offline := sum(table.photos[row].offline for row in rows):
             warnings.append(f"{counted(offline, 'photo is', 'photos are')} offline.")
@@ -99,20 +104,18 @@ class ExportDialog(FormDialog):
         self._warning.setText(" ".join(warnings))
         self.ok.setEnabled(bool(self.folder.path))
 
+    def _selection(self, folder: Path) -> ExportSelection:
+        if (chosen := self.which.currentData()) not in self._sets:
+            return ExportSelection(Which(chosen), self._sources, folder, self.count.value())
+        ids = frozenset(self._table.photos[row].id for row in self._sets[chosen])
+        return ExportSelection(Which.ALL, self._sources, folder, only=ids)
+
     def accept(self) -> None:
-        table = self._table
-        which = self.which.currentData()
-        count = self.count.value()
-        kind = self.kind.currentData()
-        fixed = self._sets.get(which)
-
-        def rows() -> list[int]:
-            return in_order(table, fixed or (table.top if which == "top" else table.best)(count))
-
+        kind, folder = self.kind.currentData(), Path(self.folder.path)
         switches = (box.isChecked() for box in (self.crop, self.location, self.prefix, self.csv, self.html))
         side = self.side.value() if kind == "jpeg" else None
         answers = {"folder": self.folder.path, "form": kind, "side": self.side.value()}
         for name, value in (answers | {name: box.isChecked() for name, box in self._remembered.items()}).items():
             self._memory.setValue(f"export_{name}", value)
-        self._start(rows, ExportOptions(Path(self.folder.path), kind == "embedded", side, *switches))
+        self._start(self._selection(folder), ExportOptions(folder, kind == "embedded", side, *switches))
         super().accept()

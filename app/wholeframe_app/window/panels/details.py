@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea
 
 from wholeframe.library.explaining import exif_text, findings
-from wholeframe.signals import SCENES
+from wholeframe.signals import SCENES, SIGNALS
 from wholeframe_app.window.panels.face_strip import FaceStrip
 from wholeframe_app.window.panels.histogram import Histogram
 from wholeframe_app.window.parts.bars import Bars, subnet_values
@@ -13,6 +13,8 @@ from wholeframe_app.window.workspace import Workspace
 
 
 class DetailsPanel(QScrollArea):
+    """The current photo's findings, faces, signals and camera settings."""
+
     def __init__(self, space: Workspace) -> None:
         super().__init__()
         self._space = space
@@ -21,7 +23,7 @@ class DetailsPanel(QScrollArea):
         self.score = label(style="title")
         self.findings = label(style="strong", wrap=True)
         self.histogram = named(Histogram(), "Histogram")
-        self.faces = FaceStrip(space.images.workers)
+        self.faces = FaceStrip(space.library.catalog.analyses, space.images.workers)
         self.histogram.setFixedHeight(64)
         self.measures = Bars("Measures")
         self.subnets = Bars("Sub-network scores")
@@ -49,18 +51,21 @@ class DetailsPanel(QScrollArea):
     def _refresh(self) -> None:
         space, photo = self._space, self._space.photo
         self._body.setVisible(photo is not None)
-        if photo is None or space.current is None or self._shown == (photo, id(space.table.grouping)):
+        if photo is None or space.current is None:
             return
-        self._shown = photo, id(space.table.grouping)
+        found = findings(space.table, space.current)  # which a mark on another frame of its burst can change
+        if self._shown == (shown := (photo, found, id(space.table.grouping))):
+            return
+        self._shown = shown
         self.name.setText(self.fontMetrics().elidedText(photo.name, Qt.TextElideMode.ElideMiddle, 225))
         unscored = "Not scored yet" if photo.readable else "Not scored"
         self.score.setText(unscored if photo.score is None else f"Score {photo.score:.0f}")
-        self.findings.setText("\n".join(findings(space.table, space.current)))
+        self.findings.setText("\n".join(found))
         self.findings.setVisible(bool(self.findings.text()))
         for part in (self.measures, self._scores):
             part.setVisible(photo.score is not None)
         prediction = photo.prediction
-        measures = {"Aesthetics": prediction.aesthetic, "Quality": prediction.quality, "Sharpness": photo.sharpness}
+        measures = {field.title: getattr(photo, name) for name, field in SIGNALS.items() if field.bar}
         self.measures.show_values({name: value for name, value in measures.items() if value is not None})
         self.subnets.show_values(subnet_values(prediction.subnets))
         self.scenes.show_values(dict(zip(map(str.title, SCENES), prediction.scenes, strict=False)))

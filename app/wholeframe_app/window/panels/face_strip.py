@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
+from wholeframe.catalog.analyses import Analyses
 from wholeframe.catalog.records import Photo
 from wholeframe.jobs import remote
 from wholeframe.signals import EYES_CLOSED_FROM, Face
@@ -16,16 +17,18 @@ from wholeframe_app.window.parts.chips import paint_chips
 from wholeframe_app.window.parts.painting import fitted_rect, smooth_painter, to_qimage
 from wholeframe_app.window.tasks import Task, TaskSlot
 
-_FACES_OF = attrgetter("id", "stamp", "state", "faces_json")
+_FACES_OF = attrgetter("id", "stamp", "offline", "face_count", "eyes_closed")
 
 
 class FaceStrip(QWidget):
+    """The current photo's main faces. `chosen` carries the one that was clicked."""
+
     chosen = Signal(object)
     SIDE, ACROSS, MOST = 76, 3, 12
 
-    def __init__(self, workers: WorkerPool) -> None:
+    def __init__(self, analyses: Analyses, workers: WorkerPool) -> None:
         super().__init__()
-        self._workers = workers
+        self._analyses, self._workers = analyses, workers
         self._photo: Photo | None = None
         self.faces: list[Face] = []
         self.images: list[QImage] = []
@@ -40,7 +43,8 @@ class FaceStrip(QWidget):
         if before and _FACES_OF(before) == _FACES_OF(photo):
             return
         self._close_ups.cancel()
-        self.faces = [face for face in photo.faces if face.subject][: self.MOST]
+        faces = self._analyses.faces(photo) if photo.readable else []
+        self.faces = [face for face in faces if face.subject][: self.MOST]
         self.setFixedHeight(math.ceil(len(self.faces) / self.ACROSS) * self.SIDE)
         self._show([])
         self._settle.start()

@@ -71,8 +71,8 @@ class StatusBar(QStatusBar):
             "photo" if len(table) == 1 else "photos": len(table),
             "shown": len(space.shown) * (len(space.shown) != len(table)),
             "selected": (selected := space.selected.sum()) * (selected > 1),
-            "picked": (table["flag"] > 0).sum(),
-            "rejected": (table["flag"] < 0).sum(),
+            "picked": table["picked"].sum(),
+            "rejected": table["rejected"].sum(),
             "not yet in XMP": int(table["unsynced"].sum()),
         }
         parts = [f"{count:,} {words}" for words, count in counts.items() if count]

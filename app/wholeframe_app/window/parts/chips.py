@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from wholeframe.catalog.records import Photo
+from wholeframe.photos.marks import Flag
 from wholeframe_app.window import theme
 
 _CHIP = QColor(15, 15, 15, 205)
@@ -29,7 +30,7 @@ def paint_chips(painter: QPainter, chips: list[Chip], start: QPointF, limit: flo
 def mark_chips(photo: Photo, brief: bool) -> list[Chip]:
     chips = []
     if photo.flag:
-        sign, word = ("✓", " Pick") if photo.flag == "pick" else ("✕", " Reject")
+        sign, word = ("✓", " Pick") if photo.flag == Flag.PICK else ("✕", " Reject")
         chips.append((sign if brief else sign + word, theme.INK))
     if photo.stars:
         chips.append((f"{photo.stars}★" if brief else "★" * photo.stars, theme.INK))

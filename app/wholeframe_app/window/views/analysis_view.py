@@ -31,7 +31,7 @@ class AnalysisView(QWidget):
 
     def subject(self, photo: Photo) -> tuple:
         """The analysis is made again when this changes."""
-        return photo.id, photo.stamp, self.space.library.card.id
+        return photo.id, photo.stamp, photo.offline, self.space.library.card.id
 
     def begin(self, photo: Photo | None) -> None:
         raise NotImplementedError

@@ -128,7 +128,7 @@ class Canvas(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, f"⚠\n{problem}")
             notes: list[Chip] = [(photo.name, theme.INK)]
             notes += [] if photo.score is None else [(f"Score {photo.score:.0f}", theme.INK)]
-            if self._display.zoomed and not photo.error:
+            if self._display.zoomed and photo.readable:
                 notes.append((self._paint_detail(painter, photo), theme.ACCENT))
             elif photo.crop:
                 dim_outside(painter, frame, box_rect(photo.crop, frame))

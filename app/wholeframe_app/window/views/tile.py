@@ -4,6 +4,8 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from wholeframe.catalog.records import Photo
+from wholeframe.photos.marks import Flag
+from wholeframe.signals import SIGNALS
 from wholeframe_app.window import theme
 from wholeframe_app.window.parts.chips import mark_chips, paint_chips, warning_chips
 from wholeframe_app.window.parts.painting import box_rect, dim_outside, draw_picture, fitted_rect
@@ -23,7 +25,7 @@ def _paint_picture(painter: QPainter, space: Workspace, photo: Photo, area: QRec
         return
     frame = fitted_rect(loaded.image.size(), area)
     draw_picture(painter, loaded.image, frame)
-    if photo.flag == "reject":
+    if photo.flag == Flag.REJECT:
         painter.fillRect(frame, theme.SHADE)
     if crop := photo.crop or photo.suggested_crop:
         if photo.crop:
@@ -35,7 +37,7 @@ def _paint_picture(painter: QPainter, space: Workspace, photo: Photo, area: QRec
 
 def _figure(photo: Photo, sort: str) -> str:
     """The score, or the measure that the photos are sorted by."""
-    if sort in ("aesthetic", "quality", "sharpness"):
+    if sort in SIGNALS and SIGNALS[sort].bar:
         return "" if (value := getattr(photo, sort)) is None else f"{value:.0%}"
     return "" if photo.score is None else f"{photo.score:.0f}"
 
@@ -74,7 +76,8 @@ def paint_tile(painter: QPainter, space: Workspace, position: int, cell: QRectF,
     paint_chips(painter, mark_chips(photo, brief), area.bottomLeft() + QPointF(0, -18), area.width())
     kind = "Bracket " if grouping.bracket[row] and captioned else ""
     if stack_size != 1:
-        text = f"{kind}×{stack_size}" if stack_size else f"{kind}{grouping.burst_rank[row]}/{grouping.burst_size[row]}"
+        rank = space.table.ranking.burst_rank[row]
+        text = f"{kind}×{stack_size}" if stack_size else f"{kind}{rank}/{grouping.burst_size[row]}"
         paint_chips(painter, [(text, theme.INK if stack_size else theme.ACCENT)], area.topLeft(), area.width())
     if warnings := warning_chips(photo, grouping.original[row] != row):
         paint_chips(

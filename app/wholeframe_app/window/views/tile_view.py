@@ -139,7 +139,7 @@ class TileView(QAbstractScrollArea):
     def dragged_files(self) -> QMimeData:
         data = QMimeData()
         photos = self.space.photos(self.space.selected_rows())
-        data.setUrls([QUrl.fromLocalFile(file) for photo in photos for file in photo.files])
+        data.setUrls([QUrl.fromLocalFile(file) for photo in photos if not photo.offline for file in photo.files])
         return data
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -5,14 +5,16 @@ loss is measured in the most detailed tiles, or at the eyes, after taking away w
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import cv2
 import numpy as np
 from PIL import Image
 
+from wholeframe.analysis.views import Views
 from wholeframe.geometry import Box, to_stored
 from wholeframe.photos.pixels import Decoded
-from wholeframe.signals import Detail, Face
+from wholeframe.signals import Face
 
 TILE = 48
 DETAILED_TILES, FLAT_TILES = 48, 48
@@ -74,12 +76,13 @@ def _eye_corners(decoded: Decoded, faces: Sequence[Face]) -> list[tuple[int, int
     return corners
 
 
-def measure_detail(decoded: Decoded, overview: Decoded, faces: Sequence[Face]) -> Detail:
-    image = decoded.image
+def analyse(views: Views) -> dict[str, Any]:
+    """Sharpness runs from 0 to 1, and is None with no edges to judge by. Noise is the grain's deviation in levels."""
+    image = views.decoded.image
     if min(image.size) < TILE:
-        return Detail(None, 0.0)
-    detailed, flat = _survey(image, overview.image)
-    subject = _eye_corners(decoded, faces) or detailed.tolist()
+        return {"sharpness": None, "noise": 0.0}
+    detailed, flat = _survey(image, views.overview.image)
+    subject = _eye_corners(views.decoded, views.faces) or detailed.tolist()
     tiles = _tiles(image, subject + flat.tolist())
     fine = _gradient_energy(tiles, FINE)
     coarse = _gradient_energy(tiles, COARSE)
@@ -91,7 +94,7 @@ def measure_detail(decoded: Decoded, overview: Decoded, faces: Sequence[Face]) -
     fine, coarse = fine[:count], coarse[:count]
     noise = (grain / UNIT_GRAIN) ** 0.5
     if coarse.max() < 0.02:
-        return Detail(None, noise)
+        return {"sharpness": None, "noise": noise}
     lost = np.maximum(fine - coarse - GRAIN_ALLOWANCE * grain, 0)
     kept = coarse + grain + 0.25
     # The sharper half of the tiles is the subject, so a blurred background or a pan costs nothing.
@@ -100,4 +103,4 @@ def measure_detail(decoded: Decoded, overview: Decoded, faces: Sequence[Face]) -
     by_direction = (lost[best] * weight).sum(0) / (kept[best] * weight).sum(0)
     worst = 0.85 * by_direction.min() + 0.15 * by_direction.mean()  # shake blurs one direction only
     ratio = (worst * by_direction.mean()) ** 0.5
-    return Detail(float(ratio / (ratio + 0.5)), noise)
+    return {"sharpness": float(ratio / (ratio + 0.5)), "noise": noise}

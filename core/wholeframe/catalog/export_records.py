@@ -1,0 +1,79 @@
+"""The files that exports have made, so that a scan of the shoot does not take them for new photos."""
+
+import os
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import insert, select
+
+from wholeframe.catalog.database import Database, batches
+from wholeframe.catalog.records import Photo
+from wholeframe.catalog.schema import exports, files
+from wholeframe.photos.finding import Status, stamp_of, status_of
+
+
+def _folder_name(path: str) -> str:
+    return os.path.basename(os.path.dirname(path))
+
+
+class ExportedFile(NamedTuple):
+    """A row of the table of exports."""
+
+    name: str
+    folder: str
+    stamp: int
+    inode: int | None
+    source: str
+    source_folder: str
+
+    @classmethod
+    def at(cls, path: str, status: Status, photo: Photo, exact_copy: bool) -> "ExportedFile":
+        folder, name = os.path.split(path)
+        inode = status.inode if exact_copy else None
+        return cls(name, folder, stamp_of([status]), inode, photo.fingerprint or "", _folder_name(photo.path))
+
+    def is_at(self, path: str, status: Status) -> bool:
+        """It is still known when the job has been renamed, or copied to another drive."""
+        if self.stamp != stamp_of([status]):
+            return False
+        if self.inode is None or 0 != self.inode == status.inode or self.folder == os.path.dirname(path):
+            return True
+        return _folder_name(path) == os.path.basename(self.folder) != self.source_folder
+
+
+class ExportRecords:
+    """Remembers exported files, and knows them again."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, made: Sequence[ExportedFile]) -> None:
+        if made:
+            with self._database.write(precious=False) as connection:
+                connection.execute(insert(exports).prefix_with("OR REPLACE"), [file._asdict() for file in made])
+
+    def any(self) -> bool:
+        with self._database.read() as connection:
+            return connection.scalar(select(exports.c.stamp).limit(1)) is not None
+
+    def sources_of(self, paths: Sequence[str]) -> dict[str, str]:
+        """For each of these files that an export made, the fingerprint of its original."""
+        named = defaultdict(list)
+        with self._database.read() as connection:
+            for batch in batches([os.path.basename(path) for path in paths]):
+                for row in connection.execute(select(exports).where(exports.c.name.in_(batch))):
+                    named[row.name].append(ExportedFile._make(row))
+        found: dict[str, str] = {}
+        for path in paths:
+            if candidates := named.get(os.path.basename(path)):
+                status = status_of(path)
+                found.update((path, made.source) for made in candidates if made.is_at(path, status))
+        return found
+
+    def held_by(self, fingerprints: Sequence[str], photo_ids: Container[int]) -> set[str]:
+        """Those of the fingerprints that a file of one of these photos has, or once had."""
+        query = select(files.c.fingerprint, files.c.photo_id)
+        with self._database.read() as connection:
+            rows = (connection.execute(query.where(files.c.fingerprint.in_(batch))) for batch in batches(fingerprints))
+            return {fingerprint for batch in rows for fingerprint, photo_id in batch if photo_id in photo_ids}
