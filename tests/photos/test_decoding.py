@@ -34,7 +34,8 @@ def test_jpeg_xl_is_read_plain_and_as_a_recompressed_jpeg(scan, tmp_path):
         upright = sample().resize(size)
         Image.open(save(tmp_path / "a.jpg", upright, orientation=6)).save(tmp_path / "turned.jxl")
         plain = save(tmp_path / "plain.jxl", upright)
-        assert scan(plain)["plain.jxl"][6:8] == size
+        photo = scan(plain)["plain.jxl"]
+        assert (photo.width, photo.height) == size
         assert all(difference(load(path, 999), upright) < 6 for path in (plain, tmp_path / "turned.jxl"))
 
 
