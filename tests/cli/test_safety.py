@@ -4,25 +4,14 @@ import shutil
 import subprocess
 import sys
 import time
+from pathlib import Path
+
+import pytest
 
 from helpers import hashes, make_shoot, marks_of, save_pair
 from wholeframe import paths
 from wholeframe.library.library import Library
 from wholeframe.photos.xmp import Packet
-
-# Says when the library is loaded, so that kills land in the work and not in Python's start.
-WHEN_READY = """
-import wholeframe.jobs.exporting, wholeframe.jobs.importing, wholeframe.jobs.syncing, wholeframe_app.cli.program
-from wholeframe_app.__main__ import main
-print(flush=True)
-main()
-"""
-
-
-def start(*arguments):
-    process = subprocess.Popen([sys.executable, "-c", WHEN_READY, *map(str, arguments)], stdout=subprocess.PIPE)
-    process.stdout.readline()
-    return process
 
 
 def test_no_command_changes_an_original(cli, shoot, tmp_path):
@@ -42,35 +31,58 @@ def test_no_command_changes_an_original(cli, shoot, tmp_path):
     assert {name: digest for name, digest in hashes(shoot).items() if not name.endswith(".xmp")} == before
 
 
-def test_fifty_kills_lose_no_confirmed_mark_and_leave_no_partial_file(cli, library, scan, tmp_path):
-    shoot, chance = make_shoot(tmp_path / "shoot", 48), random.Random(0)
+def test_fifty_kills_while_the_program_is_marking_lose_no_confirmed_mark(cli, shoot):
+    def stored():
+        with Library() as library:
+            assert not library.database.recovered or "missing" in library.database.recovered
+            return {photo.name: photo.stars for photo in library.photos(range(1, 7))}
+
+    cli("score", shoot)
+    stars, chance, caught_marking = stored(), random.Random(0), 0
+    for kill in range(50):
+        command = [sys.executable, "-m", "marking_forever", ("window", "command")[kill % 2], shoot, str(kill)]
+        with subprocess.Popen(command, cwd=Path(__file__).parents[1], stdout=subprocess.PIPE, text=True) as process:
+            said = [process.stdout.readline() for _ in range(4)]
+            time.sleep(chance.uniform(0, 0.1))
+            assert process.poll() is None
+            process.kill()
+            said = [line.split() for line in [*said, *process.stdout] if line.endswith("\n")]
+        asked, confirmed = ([line[1:] for line in said[start::2]] for start in (0, 1))
+        assert confirmed == asked[: len(confirmed)]
+        stars |= {name: int(count) for name, count in confirmed}
+        in_flight = {name: int(count) for name, count in asked[len(confirmed) :]}
+        found = stored()
+        assert found in (stars, stars | in_flight)
+        stars, caught_marking = found, caught_marking + bool(in_flight)
+    assert caught_marking > 25
+    (paths.home() / "catalog.sqlite").unlink()
+    assert stored() == stars  # from the journal alone
+
+
+@pytest.mark.parametrize("job", ["import", "sync", "export"])
+def test_a_kill_during_a_job_loses_no_mark_and_leaves_no_partial_file(cli, library, scan, tmp_path, job):
+    shoot, fresh, out = make_shoot(tmp_path / "shoot", 48), tmp_path / "fresh", tmp_path / "out"
     originals, ids = hashes(shoot), [photo.id for photo in scan(shoot).values()]
-    lengths, interrupted = {}, 0
-    for round_ in range(54):
-        confirmed, kind = round_ % 4 + 1, ("import", "mark", "sync", "export")[round_ % 4]
-        confirmed = (confirmed + round_ // 4) % 4 + 1
-        library.catalog.edit({photo_id: {"stars": confirmed} for photo_id in ids})
-        fresh, out = tmp_path / "fresh", tmp_path / "out"
-        for folder in (fresh, out):
-            shutil.rmtree(folder, ignore_errors=True)
-        arguments = {
-            "import": ["mark", shutil.copytree(shoot, fresh), "--label", "red"],
-            "mark": ["mark", shoot, "--stars", 5],
-            "sync": ["sync", shoot, "--conflicts", "mine"],
-            "export": ["export", shoot, "--to", out],
-        }[kind]
-        with start(*arguments) as process:
-            began = time.monotonic()
-            if kind in lengths:
-                time.sleep(chance.uniform(0, 0.8 * lengths[kind]))
-                process.kill()
-            interrupted += process.wait() != 0
-            lengths.setdefault(kind, time.monotonic() - began)  # the first of each kind is only timed
-        assert {photo.stars for photo in library.photos(ids)} in ({confirmed}, {5} if kind == "mark" else {})
+    arguments, has_begun = {
+        "import": (["mark", fresh, "--label", "red"], lambda: library.database.change_count() != commits),
+        "sync": (["sync", shoot], lambda: any(path.stat().st_mtime > began for path in shoot.glob("photo*.xmp"))),
+        "export": (["export", shoot, "--to", out], lambda: any(out.glob("photo*"))),
+    }[job]
+    for stars in range(1, 6):
+        library.catalog.edit({photo_id: {"stars": stars} for photo_id in ids})
+        shutil.rmtree(out, ignore_errors=True)
+        shutil.copytree(shoot, fresh / str(stars))
+        commits, began = library.database.change_count(), time.time()
+        with subprocess.Popen([sys.executable, "-m", "wholeframe_app", *arguments]) as process:
+            while not has_begun():
+                assert process.poll() is None
+                time.sleep(0.001)
+            process.kill()
+        assert {photo.stars for photo in library.photos(ids)} == {stars}
         assert all(Packet(path.read_bytes()).get("xmp:Rating") for path in shoot.glob("*.xmp"))
         copies = {name: digest for name, digest in hashes(out).items() if not name.startswith(".")}
         assert copies.items() <= hashes(shoot).items() and originals.items() <= hashes(shoot).items()
-    assert interrupted > 10 and cli("sync", shoot, "--conflicts", "mine").status == 0 and not list(shoot.glob(".*"))
+        assert cli(*arguments).status == 0 and not [*shoot.glob(".*"), *out.glob(".*")]
     with library.database.read() as connection:
         assert connection.exec_driver_sql("PRAGMA integrity_check").scalar() == "ok"
 
