@@ -336,3 +336,15 @@ def test_the_catalog_is_not_locked_while_a_decoder_is_waited_for(library, scan, 
         (culled / f"{old}.jpg").rename(culled / f"{new}.jpg")
     save(culled / "untimed.jpg", Image.fromarray(np.asarray(sample(7))[::-1]))
     assert scan(culled)["photo1.jpg"].stars == 2 and {remote.read_files, remote.looks_alike} <= set(asked)
+
+
+def test_a_folder_of_exports_is_a_shoot_without_its_own_exports(cli, scan, culled, tmp_path):
+    cli("export", culled, "--to", keepers := tmp_path / "keepers")
+    cli("export", keepers, "--to", keepers / "web", "--jpeg", 100)
+    assert {photo.path for photo in scan(keepers).values()} == {str(keepers / name) for name in STARS}
+
+
+def test_a_raw_is_not_paired_with_the_jpeg_of_the_next_frame(scan, tmp_path):
+    save(tmp_path / "IMG.CR2", sample(1), seconds=0.1, format="JPEG")
+    save(tmp_path / "IMG.JPG", sample(2), seconds=0.2)
+    assert [photo.companion for photo in scan(tmp_path).values()] == [None, None]

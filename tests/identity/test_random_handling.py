@@ -38,7 +38,6 @@ class File:
     picture: int
     data: bytes
     whole: bool = True
-    exported: bool = False
     last_seen: tuple | None = None  # its path, and what lay beside it, unless it has been moved since
 
 
@@ -138,7 +137,9 @@ class Handling(RuleBasedStateMachine):
         elif files[0].last_seen == self.surroundings(paths[0]):
             assert agree(marks, self.at_path[paths[0], picture]), paths
         else:
-            twins = [seen for (_, other), seen in self.at_path.items() if other == picture] or [BLANK]
+            # A RAW that was never seen beside its JPEG is no twin of it.
+            kinds = {(path.suffix, picture) for path in paths}
+            twins = [seen for (path, other), seen in self.at_path.items() if (path.suffix, other) in kinds] or [BLANK]
             assert all(value or not all(twin[name] for twin in twins) for name, value in marks.items()), paths
         self.note(photo)
 
@@ -248,11 +249,10 @@ class Handling(RuleBasedStateMachine):
             options = ExportOptions(folder, embed_marks=embed and not photo.companion and path.suffix == ".JPG")
             assert not export(self.library, self.library.sheet([photo.id]), [0], options, Progress()).failed
             made = [one for one in folder.glob("IMG*") if one.suffix != ".xmp" and one not in self.files]
-            self.files |= {one: File(picture, one.read_bytes(), exported=True) for one in made}
+            self.files |= {one: File(picture, one.read_bytes()) for one in made}
             self.copied.add(picture)
             self.exported.add(picture)
-            if not any(self.files[Path(file)].exported for file in photo.files):
-                assert not {Path(found.path) for found in self.scan(path.parent)} & set(made)
+            assert not {Path(found.path) for found in self.scan(path.parent)} & set(made)
 
     @rule(folder=folders)
     def open_a_folder(self, folder):

@@ -1,7 +1,7 @@
 """Brings files into the catalog, or up to date. Nothing is written beside the photos."""
 
 import os
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
@@ -110,22 +110,26 @@ def import_paths(
 ) -> Imported:
     """What we exported is passed over where its original is found too, unless its own file is among the paths."""
     finder, scan = Finder(), _Scan(library, progress, on_found)
-    has_exports, exported = library.exports.any(), []
+    has_exports = library.exports.any()
+    exported: dict[int, list[tuple[Family, str]]] = defaultdict(list)  # with the original's fingerprint, by depth
     named = {canonical(path) for path in paths} if has_exports else set()
     for chunk in _chunks(finder.find(paths)):
         files = [path for family in chunk for path in family.photos if path not in named]
         sources = library.exports.sources_of(files) if has_exports else {}
         ours = [family for family in chunk if all(path in sources for path in family.photos)]
-        exported += [(family, sources[family.photos[0]]) for family in ours]
+        for family in ours:
+            exported[family.photos[0].count(os.sep)].append((family, sources[family.photos[0]]))
         scan.add([family for family in chunk if family not in ours])
     scan.finish()
 
     result = scan.result
-    present = library.exports.held_by(list({source for _, source in exported}), set(result.ids)) if exported else set()
-    for chunk in _chunks(family for family, source in exported if source not in present):
-        scan.add(chunk)
-    scan.finish()
-    finder.skipped.update("earlier export" for _, source in exported if source in present)
+    # A folder of exports that is opened by itself is a shoot, and may have exports of its own further down.
+    for _, level in sorted(exported.items()):
+        present = library.exports.held_by(list({source for _, source in level}), set(result.ids))
+        for chunk in _chunks(family for family, source in level if source not in present):
+            scan.add(chunk)
+        scan.finish()
+        finder.skipped.update("earlier export" for _, source in level if source in present)
     result.ids = list(dict.fromkeys(result.ids))
     result.skipped, result.problems = finder.skipped, finder.problems
     return result
