@@ -158,8 +158,10 @@ def write_marks(
     for name, field in MARKS.items():
         value = getattr(marks, name)
         if field.xmp and (not same(value, before.get(name)) or name in explicit):
-            items = list(value) if field.kind is Kind.WORDS else [value] if value else []
-            packet.set_items(field.xmp, items or ([""] if name in explicit else []))
+            if field.kind is Kind.WORDS:
+                packet.set_items(field.xmp, list(value) or ([""] if name in explicit else []))
+            else:
+                packet.set(field.xmp, value or ("" if name in explicit else None))
 
 
 def _write_crop(packet: Packet, crop: Box | None, placement: Placement) -> None:

@@ -20,10 +20,10 @@ NAMESPACES = {
     "digiKam": "http://www.digikam.org/ns/1.0/",
     "wholeframe": "urn:wholeframe:xmp:1.0/",
 }
+# Any other list is an rdf:Bag.
 _ARRAYS = {
     "darktable:colorlabels": "rdf:Seq",
     "dc:creator": "rdf:Seq",
-    "dc:subject": "rdf:Bag",
     "dc:description": "rdf:Alt",
     "dc:rights": "rdf:Alt",
     "dc:title": "rdf:Alt",
@@ -96,22 +96,25 @@ class Packet:
     def set(self, name: str, value: str | None) -> None:
         """None removes the property."""
         if self.get(name) != value:
-            self.set_items(name, [] if value is None else [value])
+            self._write(name, [] if value is None else [value], _ARRAYS.get(name))
 
     def set_items(self, name: str, items: list[str]) -> None:
         """No items remove the property."""
+        self._write(name, items, _ARRAYS.get(name, "rdf:Bag"))
+
+    def _write(self, name: str, items: list[str], array_kind: str | None) -> None:
         if (self.items(name) or []) == items:
             return
         home = self._clear(name)
         if not items:
             return
         home = self._block_for(name) if home is None else home
-        if name not in _ARRAYS:
+        if array_kind is None:
             home.set(_tag(name), items[0])
             return
-        array = etree.SubElement(etree.SubElement(home, _tag(name)), _tag(_ARRAYS[name]))
+        array = etree.SubElement(etree.SubElement(home, _tag(name)), _tag(array_kind))
         for item in items:
-            etree.SubElement(array, _tag("rdf:li"), _DEFAULT_LANGUAGE if _ARRAYS[name] == "rdf:Alt" else {}).text = item
+            etree.SubElement(array, _tag("rdf:li"), _DEFAULT_LANGUAGE if array_kind == "rdf:Alt" else {}).text = item
 
     def copy(self, source: "Packet", names: Iterable[str]) -> None:
         """Take whichever of these lists the source has."""
