@@ -10,6 +10,7 @@ import pytest
 from PIL import Image, ImageEnhance, ImageFilter
 
 from helpers import SHARED, hashes, needs_shared, sample, save
+from wholeframe.jobs.albums import create_album
 from wholeframe.signals import SCENES
 
 
@@ -107,3 +108,11 @@ def test_a_real_shoots_bursts(cli):
         gap = (datetime.fromisoformat(second["taken"]) - datetime.fromisoformat(first["taken"])).total_seconds()
         joined["close" if gap <= 0.5 else "far" if gap > 5 else "between", first["burst"] == second["burst"]] += 1
     assert joined["close", True] >= 19 * joined["close", False] and not joined["far", True] and joined["far", False]
+
+
+def test_an_albums_clock_shift_orders_the_lines_too(cli, library, tmp_path):
+    save(tmp_path / "early.jpg", sample(1), seconds=3600, camera="Fast")
+    save(tmp_path / "late.jpg", sample(2), seconds=60)
+    assert list(cli("score", tmp_path, "--sort", "taken").by_name) == ["late.jpg", "early.jpg"]
+    library.albums.change(create_album(library, [tmp_path]), clock_shifts={"Test Fast": -3600})
+    assert list(cli("score", tmp_path, "--sort", "taken").by_name) == ["early.jpg", "late.jpg"]

@@ -1,11 +1,15 @@
 import pytest
+from sqlalchemy import update
 
 from helpers import inspect_or_crash, make_shoot, sample, save
+from wholeframe.catalog.schema import signals
+from wholeframe.culling import score
 from wholeframe.errors import Cancelled, ModelUnavailable
 from wholeframe.inference import downloads
 from wholeframe.jobs import remote, scoring
 from wholeframe.jobs.scoring import Scoring
 from wholeframe.progress import Progress
+from wholeframe.signals import DETAIL, FACES, SIGNALS, signals_of
 
 
 def ids_of(photos):
@@ -58,3 +62,27 @@ def test_photos_are_checked_for_faces_when_the_models_arrive(library, scan, tmp_
     assert notices == ["Put them here."] and library.photos(ids)[0].score and library.photos(ids)[0].face_count is None
     Scoring(library, Progress()).run(ids)
     assert library.photos(ids)[0].face_count == 1
+
+
+@pytest.mark.parametrize("analyser", [FACES, DETAIL])
+def test_a_new_version_of_one_analyser_reruns_no_other(library, scan, tmp_path, monkeypatch, analyser):
+    if downloads.face_models() is None:
+        pytest.skip("the face models are absent")
+    Scoring(library, Progress()).run(ids := ids_of(scan(save(tmp_path / "a.jpg", sample(0)))))
+    before = library.photos(ids)
+    with library.database.write() as connection:
+        connection.execute(update(signals).values({f"{analyser.name}_version": "0"}))
+    (stale,) = library.photos(ids)
+    unknown = {name for name, field in SIGNALS.items() if getattr(stale, name) is None}
+    assert unknown == set(signals_of(analyser))
+
+    asked, submit = [], library.decoders.submit
+    monkeypatch.setattr(library.decoders, "submit", lambda *call: asked.append(call[2]) or submit(*call))
+    assert Scoring(library, Progress()).run(ids) == 1 and asked == [{analyser}] and library.photos(ids) == before
+
+
+def test_a_new_weight_in_the_score_reruns_nothing(library, scan, tmp_path, monkeypatch):
+    Scoring(library, Progress()).run(ids := ids_of(scan(save(tmp_path / "a.jpg"))))
+    before = library.photos(ids)[0].score
+    monkeypatch.setattr(score, "SOFTNESS_WEIGHT", 3)
+    assert Scoring(library, Progress()).run(ids) == 0 and library.photos(ids)[0].score < before

@@ -5,6 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from helpers import SHARED, hashes, make_shoot, marks_of, needs_shared, sample, save
+from wholeframe.catalog.analyses import Analysis
+from wholeframe.signals import FACES
 from wholeframe_app.window.dialogs.keys import KeysDialog
 
 
@@ -237,3 +239,27 @@ def test_a_clock_shifted_during_scoring_stays_shifted(user, tmp_path):
     user.click("Resume")
     user.settle()
     assert user.space.table.clock_shifts == {"Test One": 7200}
+
+
+def test_a_reject_gives_up_the_top_of_its_burst_to_the_pick(user, bursts):
+    user.drop(bursts)
+    frames = sorted(user.space.table.photos, key=lambda photo: photo.name)
+    user.window.library.catalog.edit({frames[0].id: {"flag": "reject"}, frames[3].id: {"flag": "pick"}})
+    menu = user.window.toolbar.filter_menu
+    menu.aboutToShow.emit()
+    tests = next(action for action in menu.actions() if action.text() == "Burst").menu()
+    next(action for action in tests.actions() if action.text() == "Best of each burst\t3").trigger()
+    assert [photo.name for photo in user.shown if photo.name.startswith("0")] == ["03.jpg"]
+
+
+def test_the_export_dialog_starts_with_the_open_eyed_twin_of_a_blink(user, tmp_path):
+    for frame in range(2):
+        save(tmp_path / f"in/{frame}.jpg", sample(0).filter(ImageFilter.GaussianBlur(0.3 * frame)), seconds=frame / 10)
+    user.drop(tmp_path / "in")
+    blink, twin = sorted(user.space.table.photos, key=lambda photo: -photo.score)
+    closed = ((blink, 0.9), (twin, 0.1))
+    found = [Analysis(photo, {}, {FACES: {"face_count": 1, "eyes_closed": chance}}) for photo, chance in closed]
+    user.window.library.catalog.analyses.store(found)
+    user.wait(lambda: [photo.name for photo in user.space.table.photos if photo.blinking] == [blink.name])
+    user.export_to(tmp_path / "out")
+    assert list(hashes(tmp_path / "out")) == [twin.name]
