@@ -56,6 +56,7 @@ class Handling(RuleBasedStateMachine):
         self.given = defaultdict(lambda: [BLANK])  # by picture: all that ever were
         self.at_path = {}  # by path and picture: the marks last seen there
         self.copied, self.exported, self.in_album = set(), set(), set()  # pictures
+        self.seen_paired = set()
         self.picture_of = {}  # by photo id
 
     def teardown(self):
@@ -121,6 +122,11 @@ class Handling(RuleBasedStateMachine):
             save(path, image, seconds, format="JPEG", quality=quality)
             self.files[path] = File(picture, path.read_bytes())
 
+    def twins_of(self, path, picture):
+        """The marks last seen on its other files. A JPEG that was never seen beside its RAW is no twin of it."""
+        alike = {one: seen for (one, other), seen in self.at_path.items() if other == picture}
+        return [seen for one, seen in alike.items() if picture in self.seen_paired or one.suffix == path.suffix]
+
     def check(self, photo):
         """The photo has no other picture's marks, and has lost none of its own."""
         paths = [Path(file) for file in photo.files]
@@ -137,9 +143,7 @@ class Handling(RuleBasedStateMachine):
         elif files[0].last_seen == self.surroundings(paths[0]):
             assert agree(marks, self.at_path[paths[0], picture]), paths
         else:
-            # A RAW that was never seen beside its JPEG is no twin of it.
-            kinds = {(path.suffix, picture) for path in paths}
-            twins = [seen for (path, other), seen in self.at_path.items() if (path.suffix, other) in kinds] or [BLANK]
+            twins = self.twins_of(paths[0], picture) or [BLANK]
             assert all(value or not all(twin[name] for twin in twins) for name, value in marks.items()), paths
         self.note(photo)
 
@@ -148,6 +152,7 @@ class Handling(RuleBasedStateMachine):
             if self.files[path].whole:
                 assert self.picture_of.setdefault(photo.id, self.files[path].picture) == self.files[path].picture
                 self.files[path].last_seen = self.surroundings(path) if exactly else None
+                self.seen_paired |= {self.files[path].picture} if photo.companion else set()
                 self.at_path[path, self.files[path].picture] = vars(photo.marks)
 
     def scan(self, path):
