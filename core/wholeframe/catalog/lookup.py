@@ -2,10 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, and_, bindparam, exists, func, select
+from sqlalchemy import Connection, and_, bindparam, exists, func, select, update
 
 from wholeframe.catalog.database import batches
 from wholeframe.catalog.known import KnownFile
@@ -53,3 +53,9 @@ def files_at(connection: Connection, paths: Sequence[str]) -> dict[str, list[Kno
 def files_with(connection: Connection, fingerprints: Sequence[str], newest: int) -> list[KnownFile]:
     """Leaves out the files that were first seen after the `newest`."""
     return _known(connection, _BY_FINGERPRINT, fingerprints, newest=newest)
+
+
+def renew_fingerprints(connection: Connection, by_former: Mapping[str, str | None]) -> None:
+    """A migration cannot do this, since only the file can say what its fingerprint is now."""
+    rows = [{"former": former, "fingerprint": new} for former, new in by_former.items()]
+    connection.execute(update(files).where(files.c.fingerprint == bindparam("former")), rows)

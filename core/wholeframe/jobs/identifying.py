@@ -62,6 +62,9 @@ class Identification:
         return [twin._replace(has_left=twin.id not in staying) for twin in twins]
 
     def _known(self, files: list[ScannedFile]) -> Known:
+        if renewed := {file.former_fingerprint: file.fingerprint for file in files if file.former_fingerprint}:
+            with self._library.database.write(precious=False) as connection:
+                lookup.renew_fingerprints(connection, renewed)
         with self._library.database.read() as connection:
             at_path = lookup.files_at(connection, [file.path for file in files]) if self._newest else {}
             sought = {file.fingerprint for file in files if _may_have_moved(file, at_path.get(file.path, ()))}

@@ -44,6 +44,7 @@ class ScannedFile:
     frame: Box = WHOLE
     metadata: Metadata = field(default_factory=Metadata)
     said: Statement | None = None  # by its own EXIF and XMP
+    former_fingerprint: str | None = None
 
 
 class Owner(NamedTuple):

@@ -8,6 +8,7 @@ from contextlib import suppress
 import xxhash
 
 from wholeframe.photos.container import Container
+from wholeframe.photos.heif_items import boxes, picture_spans
 
 _SAMPLE = 16_384
 _IMAGE_GROUPS = ("Image", "Image2", "Image3", "SubImage1", "SubImage2", "SubImage3", "SubImage4")
@@ -40,15 +41,18 @@ def _declared_span(container: Container) -> tuple[int, int] | None:
         if data[:8] == b"FUJIFILM":
             start, count = struct.unpack_from(">II", data, 100)
             return start, start + count
-    spans = [(strips[0][0], strips[-1][1]) for strips in _strips(container)]
+    spans = picture_spans(data) or [(strips[0][0], strips[-1][1]) for strips in _strips(container)]
     return max(spans, key=lambda span: span[1] - span[0], default=None)
+
+
+def _tail(container: Container) -> tuple[int, int]:
+    length = len(container.data)
+    return max(0, length - 64 * _SAMPLE, length // 2 if length < 4 * _SAMPLE else 0), length
 
 
 def pixel_span(container: Container) -> tuple[int, int]:
     """Where the coded pixels start and end; the end lies past a file that was cut short."""
-    length = len(container.data)
-    tail = max(0, length - 64 * _SAMPLE, length // 2 if length < 4 * _SAMPLE else 0), length
-    return _declared_span(container) or tail
+    return _declared_span(container) or _tail(container)
 
 
 def reaches_its_end(container: Container, span: tuple[int, int]) -> bool:
@@ -58,8 +62,8 @@ def reaches_its_end(container: Container, span: tuple[int, int]) -> bool:
         return data.rfind(b"\xff\xd9", start) > 0
     if data[:4] == b"\x89PNG":
         return data.rfind(b"IEND", start) > 0
-    if data[4:8] == b"ftyp" and (box := data.find(b"mdat")) > 0:
-        end = box - 4 + int.from_bytes(data[box - 4 : box])
+    if data[4:8] == b"ftyp":
+        end = max([end, *(to for kind, _, to in boxes(data, 0, len(data)) if kind == b"mdat")])
     return end <= len(data)
 
 
@@ -72,7 +76,7 @@ def is_uncompressed(container: Container) -> bool:
 def digest(container: Container) -> str:
     """Of every coded pixel; of the whole file where the pixels cannot be told from the rest."""
     is_tiff = container.data[:2] in (b"II", b"MM")
-    strips = [strip for image in _strips(container) for strip in image] if is_tiff else []
+    strips = [strip for image in _strips(container) for strip in image] if is_tiff else picture_spans(container.data)
     found = xxhash.xxh3_128()
     with memoryview(container.data) as data:
         for start, end in strips or [_declared_span(container) or (0, len(data))]:
@@ -89,3 +93,8 @@ def fingerprint(container: Container, span: tuple[int, int] | None = None) -> st
     for at in (start, (start + end) // 2, max(start, end - _SAMPLE)):
         samples.update(container.data[at : min(at + _SAMPLE, end)])
     return samples.hexdigest()[:24]
+
+
+def former_fingerprint(container: Container) -> str | None:
+    """What catalog format 1 knew a HEIF or AVIF file by."""
+    return fingerprint(container, _tail(container)) if picture_spans(container.data) else None

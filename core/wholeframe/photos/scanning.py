@@ -11,7 +11,14 @@ from wholeframe.photos.decoding import upright_size_of
 from wholeframe.photos.editors import Placement, read_marks
 from wholeframe.photos.facts import ScannedFile, ScannedSidecar, Shot, is_precise
 from wholeframe.photos.finding import Family, status_of
-from wholeframe.photos.fingerprint import digest, fingerprint, is_uncompressed, pixel_span, reaches_its_end
+from wholeframe.photos.fingerprint import (
+    digest,
+    fingerprint,
+    former_fingerprint,
+    is_uncompressed,
+    pixel_span,
+    reaches_its_end,
+)
 from wholeframe.photos.marks import Statement
 from wholeframe.photos.metadata import read_metadata
 from wholeframe.photos.sidecars import existing_sidecars, read_owner, read_sidecar
@@ -49,7 +56,7 @@ def _read(path: str) -> ScannedFile:
         span = pixel_span(container)
         file.whole = all(file.size) and reaches_its_end(container, span)
         if all(file.size) or file.metadata.taken is not None:  # else its bytes may be those of any damaged file
-            file.fingerprint = fingerprint(container, span)
+            file.fingerprint, file.former_fingerprint = fingerprint(container, span), former_fingerprint(container)
         file.said = _embedded_marks(container, Placement(file.metadata.orientation, file.frame))
     return file
 
