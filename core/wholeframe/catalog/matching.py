@@ -98,14 +98,18 @@ def _is_an_edit(known: KnownFile, file: ScannedFile, world: Known) -> bool:
     return known.fingerprint == file.fingerprint if alike is None else alike
 
 
+def _finishes(occupant: KnownFile, file: ScannedFile, world: Known) -> bool:
+    """What was half written has no marks of its own to keep, or has grown into this file, or was this same shot."""
+    if occupant.whole or _times_differ(occupant, file):
+        return False
+    has_grown = bool(occupant.inode) and occupant.inode == file.status.inode
+    return not occupant.marked or has_grown or _is_an_edit(occupant, file, world)
+
+
 def _match_file(file: ScannedFile, world: Known) -> FileMatch:
     at_path, twins = world.at_path.get(file.path, ()), world.twins.get(file.fingerprint)
     occupant = at_path[0] if at_path and at_path[0].in_place else None
-    unfinished = occupant is not None and not occupant.whole and not _times_differ(occupant, file)
-    # What was half written has no marks of its own to keep, or was marked as this same shot.
-    replaces = (
-        [occupant] if occupant and unfinished and (not occupant.marked or _is_an_edit(occupant, file, world)) else []
-    )
+    replaces = [occupant] if occupant and _finishes(occupant, file, world) else []
 
     if same := same_at_path(file, at_path):
         lineage = twins.lineage(same, file) if twins else [same]
