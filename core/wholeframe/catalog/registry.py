@@ -1,6 +1,7 @@
 """Writes the decisions of one part of a scan to the catalog, inside one transaction."""
 
 import json
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from wholeframe.catalog.analyses import copy_analyses
 from wholeframe.catalog.catalog import update_photos
 from wholeframe.catalog.inheritance import Ancestor, Picture, ancestors_of, inherit
 from wholeframe.catalog.matching import Copy, Decision, FileMatch, Keep, Known, Relation
-from wholeframe.catalog.ownership import is_stray
+from wholeframe.catalog.ownership import KnownSidecar, is_stray
 from wholeframe.catalog.reconciling import SyncState
 from wholeframe.catalog.records import marks_from_json, marks_to_json
 from wholeframe.catalog.schema import files, members, photos
@@ -74,6 +75,12 @@ def _has_the_same_files(ancestor: Ancestor, matches: list[FileMatch], stamp: int
     return ancestor.row.stamp == stamp and fingerprints <= {match.file.fingerprint for match in matches}
 
 
+def _former_path(sidecar: ScannedSidecar, decision: Decision) -> str:
+    """Where it lay, if it has come along with its photo's folder."""
+    lineage = decision.matches[0].lineage
+    return os.path.join(os.path.dirname(lineage[-1].path), os.path.basename(sidecar.path)) if lineage else sidecar.path
+
+
 class Registry:
     """Gathers the rows that the decisions come to, and writes each kind in one statement."""
 
@@ -81,9 +88,8 @@ class Registry:
         self._connection, self._world = connection, world
         related = {known.photo_id for one in decisions for match in one.matches for known in match.lineage}
         self._ancestors = _read_ancestors(connection, related)
-        self._known_sidecars = known_sidecars(
-            connection, [one.path for made in decisions for one in made.shot.sidecars]
-        )
+        paths = [(one.path, _former_path(one, made)) for made in decisions for one in made.shot.sidecars]
+        self._known_sidecars = known_sidecars(connection, list({path for both in paths for path in both}))
         self._next_id = (connection.scalar(select(func.max(photos.c.id))) or 0) + 1
         self._new_photos: list[Row] = []
         self._kept_photos: dict[int, Row] = {}
@@ -124,6 +130,12 @@ class Registry:
             self._add_file(match, photo_id, unchanged)
         return photo_id
 
+    def _came_along(self, sidecar: ScannedSidecar, decision: Decision) -> KnownSidecar | None:
+        """The record of it in its photo's former folder. A known stray stays one, though copying changed its time."""
+        known = self._known_sidecars.get(_former_path(sidecar, decision))
+        strays = [kind for related in ancestors_of(decision) for kind in self._ancestors[related].row.strays]
+        return known._replace(stamp=None) if known and sidecar_kind(sidecar.path) in strays else known
+
     def _own_sidecars(self, decision: Decision, photo_id: int) -> list[ScannedSidecar]:
         shot, own_sidecars = decision.shot, []
         if not shot.sidecars:
@@ -131,11 +143,14 @@ class Registry:
         own = {file.fingerprint for file in shot.files}
         own = own.union(*(self._ancestors[related].fingerprints for related in ancestors_of(decision)))
         for sidecar in shot.sidecars:
-            known = self._known_sidecars.get(sidecar.path)
-            was_its_own = known is not None and known.photo_id == photo_id and known.stamp == stamp_of([sidecar.status])
-            if was_its_own or not is_stray(sidecar, known, shot, own, Catalogued(self._connection)):
+            known, stamp = self._known_sidecars.get(sidecar.path), stamp_of([sidecar.status])
+            was_its_own = known is not None and known.photo_id == photo_id and known.stamp == stamp
+            came_along = None if known else self._came_along(sidecar, decision)
+            if was_its_own or not is_stray(sidecar, known or came_along, shot, own, Catalogued(self._connection)):
                 own_sidecars.append(sidecar)
-                self._sidecars.append(SidecarRecord(sidecar.path, photo_id, stamp_of([sidecar.status]), sidecar.said))
+                self._sidecars.append(SidecarRecord(sidecar.path, photo_id, stamp, sidecar.said))
+            elif came_along and not sidecar.owner:
+                self._sidecars.append(SidecarRecord(sidecar.path, came_along.photo_id, stamp, sidecar.said))
         return own_sidecars
 
     def _marks(self, decision: Decision, photo_id: int) -> Row:
