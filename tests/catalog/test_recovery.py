@@ -128,3 +128,10 @@ def test_damage_while_it_is_open_is_named_and_mended_at_the_next_start(culled, c
 
 def test_a_first_start_has_nothing_to_report(library):
     assert library.database.recovered is None
+
+
+def test_a_missing_catalog_beside_a_damaged_journal_is_told_of_too(culled, catalog):
+    catalog.unlink()
+    DAMAGE["emptied"](catalog.with_name("journal.sqlite"))
+    with Library() as library:
+        assert "starts empty" in library.database.recovered

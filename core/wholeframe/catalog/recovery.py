@@ -119,15 +119,18 @@ def _was_emptied(found: Condition, kept: Condition) -> bool:
 def _rebuild(catalog: Path, kept: Condition | None) -> tuple[int, str | None]:
     """Returns the new catalog's revision, and what to tell the user."""
     aside = _set_aside(catalog)
-    what = f"The catalog was damaged, and has been set aside as {aside}." if aside else "The catalog was missing."
+    what = "The catalog was damaged." if aside else "The catalog was missing."
+    where = f" The old file has been set aside as {aside}." if aside else ""
     if kept is None:
-        _set_aside(journal_beside(catalog))
+        journal_aside = _set_aside(journal_beside(catalog))
         upgrading.create(catalog, upgrading.REVISION)
-        lost = "No journal was there to rebuild it from, so it starts empty. Marks in sidecars will be read again."
-        return upgrading.REVISION, f"{what} {lost}" if aside else None
+        lost = (
+            "No sound journal was there to rebuild it from, so it starts empty. Marks in sidecars will be read again."
+        )
+        return upgrading.REVISION, f"{what} {lost}{where}" if aside or journal_aside else None
     upgrading.create(catalog, kept.revision)
     _equalise(catalog, kept.revision, journal_wins=True)
-    return kept.revision, f"{what} It was rebuilt with all your marks and albums; the photos will be scored again."
+    return kept.revision, f"{what} It was rebuilt with all your marks and albums; photos will be scored again.{where}"
 
 
 def _mend(catalog: Path) -> str | None:
