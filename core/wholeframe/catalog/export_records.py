@@ -23,6 +23,7 @@ class ExportedFile(NamedTuple):
     name: str
     folder: str
     stamp: int
+    length: int
     inode: int | None
     source: str
     source_folder: str
@@ -31,15 +32,17 @@ class ExportedFile(NamedTuple):
     def at(cls, path: str, status: Status, photo: Photo, exact_copy: bool) -> "ExportedFile":
         folder, name = os.path.split(path)
         inode = status.inode if exact_copy else None
-        return cls(name, folder, stamp_of([status]), inode, photo.fingerprint or "", _folder_name(photo.path))
+        source = photo.fingerprint or "", _folder_name(photo.path)
+        return cls(name, folder, stamp_of([status]), status.length, inode, *source)
 
     def is_at(self, path: str, status: Status) -> bool:
         """It is still known when the job has been renamed, or copied to another drive."""
-        if self.stamp != stamp_of([status]):
-            return False
-        if self.inode is None or 0 != self.inode == status.inode or self.folder == os.path.dirname(path):
-            return True
-        return _folder_name(path) == os.path.basename(self.folder) != self.source_folder
+        in_place = self.folder == os.path.dirname(path) or 0 != self.inode == status.inode
+        in_its_namesake = _folder_name(path) == os.path.basename(self.folder) != self.source_folder
+        if self.stamp == stamp_of([status]):
+            return self.inode is None or in_place or in_its_namesake
+        # A plain copy gives it a new time. So does a retouch, which is a photo.
+        return self.length == status.length and in_its_namesake and not in_place
 
 
 class ExportRecords:
