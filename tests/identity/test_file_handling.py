@@ -1,16 +1,19 @@
 """What photographers do to their files, one situation a test."""
 
+import hashlib
 import os
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
+from functools import partial
 
 import exiv2
 import numpy as np
 import pytest
 from PIL import Image, ImageEnhance
 
-from helpers import SHARED, hashes, marks_of, needs_shared, sample, save, save_pair, sidecar
+from helpers import SHARED, hashes, marks_of, needs_exiftool, needs_shared, sample, save, save_pair, sidecar
 from wholeframe.catalog import known
 from wholeframe.geometry import Box
 from wholeframe.jobs import remote
@@ -348,3 +351,52 @@ def test_a_raw_is_not_paired_with_the_jpeg_of_the_next_frame(scan, tmp_path):
     save(tmp_path / "IMG.CR2", sample(1), seconds=0.1, format="JPEG")
     save(tmp_path / "IMG.JPG", sample(2), seconds=0.2)
     assert [photo.companion for photo in scan(tmp_path).values()] == [None, None]
+
+
+@pytest.mark.parametrize("carry", [os.rename, shutil.copytree, partial(shutil.copytree, copy_function=shutil.copyfile)])
+def test_another_programs_stray_sidecar_stays_one_in_a_renamed_or_copied_folder(scan, shoot, tmp_path, carry):
+    (shoot / "photo1.xmp").write_text(sidecar(xmp_Rating=-1))
+    assert scan(shoot)["photo1.jpg"].flag == "reject"
+    (shoot / "photo2.jpg").replace(shoot / "photo1.jpg")
+    scan(shoot)
+    carry(shoot, tmp_path / "elsewhere")
+    for _ in range(2):
+        assert scan(tmp_path / "elsewhere")["photo1.jpg"].flag is None
+        os.utime(tmp_path / "elsewhere/photo1.jpg")
+
+
+@needs_exiftool
+@pytest.mark.parametrize("suffix", ["heic", "avif", "jpg", "png", "tif", "webp"])
+def test_marks_outlive_an_edit_of_the_metadata_and_a_move(scan, give, tmp_path, suffix):
+    give(path := save(tmp_path / f"a.{suffix}", seconds=0), stars=5)
+    edits = ["-AllDates+=1", "-Copyright=Mine", "-XMP-dc:Title=Cake"]
+    subprocess.run(["exiftool", "-q", "-overwrite_original", *edits, path], check=True)
+    assert stars(scan(path.rename(tmp_path / f"b.{suffix}"))) == {f"b.{suffix}": 5}
+
+
+def test_a_heic_is_known_by_its_fingerprint_of_format_1(library, scan, give, tmp_path):
+    give(path := save(tmp_path / "a.heic"), stars=5)
+    data = path.read_bytes()
+    start = len(data) // 2 if len(data) < 65536 else 0
+    places = start, (start + len(data)) // 2, max(start, len(data) - 16384)
+    samples = str(len(data) - start).encode() + b"".join(data[at : at + 16384] for at in places)
+    with library.database.write() as connection:
+        connection.exec_driver_sql("UPDATE files SET fingerprint = ?", (hashlib.sha256(samples).hexdigest()[:24],))
+    assert stars(scan(path.rename(tmp_path / "b.heic"))) == {"b.heic": 5}
+
+
+@pytest.mark.parametrize("suffix", ["heic", "tif", "jpg"])
+@pytest.mark.parametrize("seconds", [None, 0])
+def test_marks_given_during_a_copy_are_there_when_it_ends(scan, give, tmp_path, suffix, seconds):
+    data = (path := save(tmp_path / f"a.{suffix}", seconds=seconds)).read_bytes()
+    path.write_bytes(data[: len(data) // 2])
+    give(path, stars=5)
+    path.write_bytes(data)
+    assert stars(scan(path)) == {path.name: 5}
+
+
+@pytest.mark.parametrize("form", [[], ["--jpeg", 100]])
+def test_exports_are_known_in_a_copy_that_kept_no_times(cli, scan, culled, tmp_path, form):
+    cli("export", culled, "--to", culled / "web", *form)
+    copy = shutil.copytree(culled, tmp_path / "copy", copy_function=shutil.copyfile)
+    assert {photo.path for photo in scan(copy).values()} == {str(copy / name) for name in STARS}

@@ -136,7 +136,7 @@ class Handling(RuleBasedStateMachine):
             for name, value in marks.items() if file.whole else ():
                 assert any(same(value, given[name]) for given in self.given[file.picture]), path
         if not all(file.whole for file in files):
-            return self.note(photo, exactly=False)
+            return
         (picture,) = {file.picture for file in files}
         if picture not in self.copied:
             assert agree(marks, self.latest[picture]), paths
@@ -145,9 +145,15 @@ class Handling(RuleBasedStateMachine):
         else:
             twins = self.twins_of(paths[0], picture) or [BLANK]
             assert all(value or not all(twin[name] for twin in twins) for name, value in marks.items()), paths
-        self.note(photo)
 
-    def note(self, photo, exactly=True):
+    def check_a_scan(self, photos):
+        """Against what was known before it, since what one scan finds are not each other's twins."""
+        for step in (self.check, self.note):
+            for photo in photos:
+                step(photo)
+
+    def note(self, photo):
+        exactly = all(self.files[Path(file)].whole for file in photo.files)
         for path in map(Path, photo.files):
             if self.files[path].whole:
                 assert self.picture_of.setdefault(photo.id, self.files[path].picture) == self.files[path].picture
@@ -157,8 +163,7 @@ class Handling(RuleBasedStateMachine):
 
     def scan(self, path):
         photos = self.library.photos(import_paths(self.library, [path], Progress()).ids)
-        for photo in photos:
-            self.check(photo)
+        self.check_a_scan(photos)
         return photos
 
     @initialize(clock=st.sampled_from(["fractions", "one second", "none"]), paired=st.booleans())
@@ -268,8 +273,7 @@ class Handling(RuleBasedStateMachine):
         rescan(self.library, self.album, Progress())
         members = self.library.photos(self.library.catalog.album_ids(self.album.id))
         online = [photo for photo in members if not photo.offline]
-        for photo in online:
-            self.check(photo)
+        self.check_a_scan(online)
         listed = [Path(file) for photo in online for file in photo.files]
         assert len(listed) == len(set(listed))
         for path, file in self.files.items():
