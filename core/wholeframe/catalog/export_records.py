@@ -71,7 +71,9 @@ class ExportRecords:
         for path in paths:
             if candidates := named.get(os.path.basename(path)):
                 status = status_of(path)
-                found.update((path, made.source) for made in candidates if made.is_at(path, status))
+                alike = {made.stamp: made.source for made in candidates if made.is_at(path, status)}
+                if alike:
+                    found[path] = alike.get(stamp_of([status])) or alike.popitem()[1]
         return found
 
     def held_by(self, fingerprints: Sequence[str], photo_ids: Container[int]) -> set[str]:
