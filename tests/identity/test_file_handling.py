@@ -400,3 +400,10 @@ def test_exports_are_known_in_a_copy_that_kept_no_times(cli, scan, culled, tmp_p
     cli("export", culled, "--to", culled / "web", *form)
     copy = shutil.copytree(culled, tmp_path / "copy", copy_function=shutil.copyfile)
     assert {photo.path for photo in scan(copy).values()} == {str(copy / name) for name in STARS}
+
+
+def test_a_half_copied_pair_gets_nothing_from_an_untimed_photo_that_had_its_name(scan, give, tmp_path):
+    give(save(tmp_path / "IMG.JPG", sample(2)), stars=5)
+    _, jpeg = save_pair(tmp_path, "IMG")
+    jpeg.write_bytes(jpeg.read_bytes()[:9000])
+    assert stars(scan(tmp_path)) == {"IMG.CR2": 0}

@@ -161,8 +161,8 @@ class Handling(RuleBasedStateMachine):
                 self.seen_paired |= {self.files[path].picture} if photo.companion else set()
                 self.at_path[path, self.files[path].picture] = vars(photo.marks)
 
-    def scan(self, path):
-        photos = self.library.photos(import_paths(self.library, [path], Progress()).ids)
+    def scan(self, *paths):
+        photos = self.library.photos(import_paths(self.library, sorted(map(Path, paths)), Progress()).ids)
         self.check_a_scan(photos)
         return photos
 
@@ -200,7 +200,11 @@ class Handling(RuleBasedStateMachine):
     def sync(self, editor, rescanned):
         if rescanned:
             self.open_the_album()
-        sync(self.library, self.library.catalog.album_ids(self.album.id), editor, Progress())
+        members = self.library.photos(ids := self.library.catalog.album_ids(self.album.id))
+        sync(self.library, ids, editor, Progress())
+        # It has looked at what lies at the paths of those that it had to write, so the model must too.
+        due = [photo.files for photo in members if photo.marked or photo.unsynced or photo.strays]
+        self.scan(*{next(filter(os.path.exists, files), None) for files in due} - {None})
 
     @rule(index=any_one, place=places, sidecars=st.booleans(), keep_times=st.booleans())
     def copy(self, index, place, sidecars, keep_times):

@@ -124,6 +124,15 @@ def _match_file(file: ScannedFile, world: Known) -> FileMatch:
     return FileMatch(file, Relation.COMPLETED, replaces) if replaces else FileMatch(file, Relation.STRANGER)
 
 
+def _match_shot(shot: Shot, world: Known) -> list[FileMatch]:
+    """A half-written file has a capture time if it is in a pair, so it cannot draw that into a photo that had none."""
+    matches = [_match_file(file, world) for file in shot.files]
+    for index, found in enumerate(matches if len(matches) > 1 else ()):
+        if found.relation is Relation.UNREADABLE and found.known.taken is None:
+            matches[index] = FileMatch(found.file, Relation.STRANGER)
+    return matches
+
+
 def _decide(shot: Shot, matches: list[FileMatch], taken: Mapping[int, Keep]) -> Decision:
     claims = sorted(matches, key=lambda found: found.relation)
     for claim in claims:
@@ -134,7 +143,7 @@ def _decide(shot: Shot, matches: list[FileMatch], taken: Mapping[int, Keep]) -> 
 
 def match(shots: Sequence[Shot], world: Known) -> list[Decision]:
     """`shots` must hold whole families, since files of one family can be one photo."""
-    matched = [(shot, [_match_file(file, world) for file in shot.files]) for shot in shots]
+    matched = [(shot, _match_shot(shot, world)) for shot in shots]
     decisions: list[Decision] = []
     kept: dict[int, Keep] = {}
     for shot, matches in sorted(matched, key=lambda pair: pair[1][0].relation is Relation.UNREADABLE):
