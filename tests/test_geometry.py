@@ -38,5 +38,15 @@ def test_a_dragged_box_stays_inside_and_keeps_a_set_shape(box, edges, moved, loc
 
 def test_cutting_a_face_is_worse_than_leaving_it_out():
     face = Face(Box(0.4, 0.4, 0.6, 0.6), [], True, None)
-    whole, without, through = windows.harm_to_faces(np.array([[0, 0, 1, 1], [0, 0, 0.3, 1], [0, 0, 0.5, 1]]), [face])
+    whole, without, through = windows.harm_to_people(np.array([[0, 0, 1, 1], [0, 0, 0.3, 1], [0, 0, 0.5, 1]]), [face])
     assert 0 == whole < without < through
+
+
+def test_a_window_keeps_a_standing_persons_feet_and_no_half_of_a_bystander():
+    subject = Face(Box(0.45, 0.2, 0.5, 0.27), [], True, None)
+    bystander = Face(Box(0.1, 0.3, 0.12, 0.33), [], False, None)
+    kept, waist_up, at_the_ankles, half_of_one, beheaded = windows.harm_to_people(
+        np.array([[0.2, 0, 1, 0.9], [0.2, 0, 1, 0.5], [0.2, 0, 1, 0.7], [0.13, 0, 1, 0.9], [0.2, 0.3, 1, 1]]),
+        [subject, bystander],
+    )
+    assert kept == waist_up == 0 < at_the_ankles == half_of_one < beheaded

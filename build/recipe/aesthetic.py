@@ -1,59 +1,53 @@
 """Trains the five sub-networks one by one, then the aggregation layer on the views held back from them."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from recipe.baseline import linear_aesthetic
 from recipe.plan import Plan
-from wholeframe.nets.heads import Heads
+from wholeframe.nets.mna import MnaCnn, WeightedAggregation
 from wholeframe.progress import Progress
 from wholeframe.signals import LOGIT_SPREAD, POOL_SIZES
 from wholeframe.training.trainer import Trainer
 
-EPOCHS, STEPS, RATE, DECAY = 18, 60, 1e-2, 0.1
-ANCHOR_WEIGHT = 1.5
+EPOCHS, STEPS, RATE, DECAY = 4, 50, 5e-3, 3.0
+COMPOSITION_SHARE = 0.35  # its spread in the merge, beside the appeal's 1
 # By kind of pair: its weight, and the lead in logits that the better view should have.
 PREFERENCES = {
-    "stretch": (3.0, 0.7),
-    "votes": (0.3, 0.0),
-    "chosen crop": (0.1, 0.0),
-    "cut": (0.3, 0.3),
-    "series": (0.3, 0.2),
-    "tilt": (0.3, 0.4),
-    "pad": (0.1, 0.6),
-    **dict.fromkeys(("blur", "shake", "noise", "dark", "bright"), (0.1, 0.6)),
+    "clear votes": (1.0, 0.0),
+    "close votes": (0.3, 0.0),
+    "chosen crop": (0.2, 0.0),
+    "cut": (0.3, 0.5),
+    "tilt": (0.05, 0.3),
+    "pad": (0.01, 0.0),
 }
-INDIFFERENCES = {"resave": 6.0, "mono": 0.2, "bokeh": 0.1}
+INDIFFERENCES = {"moved": 3.0, "mirror": 0.1}
+LEVEL_WEIGHT = 0.03  # keeps photos near one level, since no pair says which of two photos is framed better
 Batch = dict[str, np.ndarray]
 
 
-class Supervision(NamedTuple):
-    """Indexes of views by kind: single ones for "anchor", else (better, worse) pairs."""
+def framing_pairs(plan: Plan) -> Batch:
+    """(better, worse) views by kind."""
+    pairs = {kind: np.array(plan.pairs[kind]) for kind in (*PREFERENCES, *INDIFFERENCES) if kind in plan.pairs}
+    for kind, clear in (("clear votes", True), ("close votes", False)):
+        pairs[kind] = np.array([views for *views, vote in plan.votes if (vote.share >= 0.8) == clear])
+    return pairs
 
-    by_kind: Batch
-    anchors: Tensor
 
-    def part(self, keep: np.ndarray) -> Batch:
-        return {kind: rows[keep[rows[:, 0]]] for kind, rows in self.by_kind.items()}
-
-    def loss(self, predict: Callable[[np.ndarray], Tensor], batch: Batch) -> Tensor:
-        views = np.concatenate([rows.ravel() for rows in batch.values()])
-        parts = predict(views).split([rows.size for rows in batch.values()])
-        total = torch.zeros(())
-        for (kind, rows), logits in zip(batch.items(), parts, strict=True):
-            if kind == "anchor":
-                total += ANCHOR_WEIGHT * F.mse_loss(logits, self.anchors[rows[:, 0]])
-            elif kind in INDIFFERENCES:
-                total += INDIFFERENCES[kind] * F.mse_loss(logits[::2], logits[1::2])
-            else:
-                weight, lead = PREFERENCES[kind]
-                total += weight * F.softplus(2 * (lead - logits[::2] + logits[1::2])).mean()
-        return total
+def pair_loss(predict: Callable[[np.ndarray], Tensor], batch: Batch) -> Tensor:
+    logits = predict(np.concatenate([rows.ravel() for rows in batch.values()]))
+    total = torch.zeros(())
+    for kind, found in zip(batch, logits.split([rows.size for rows in batch.values()]), strict=True):
+        lead = found[::2] - found[1::2]
+        if kind in INDIFFERENCES:
+            total += INDIFFERENCES[kind] * lead.square().mean() + LEVEL_WEIGHT * found.square().mean()
+        else:
+            weight, wanted = PREFERENCES[kind]
+            total += weight * F.softplus(2 * (wanted - lead)).mean()
+    return total
 
 
 def stratified_batches(supervision: Batch, steps: int) -> Callable[[np.random.Generator], list[Batch]]:
@@ -66,39 +60,38 @@ def stratified_batches(supervision: Batch, steps: int) -> Callable[[np.random.Ge
     return batches
 
 
-def train_aesthetic(
-    heads: Heads, plan: Plan, summaries: Tensor, maps: list[Tensor], direction: Tensor, progress: Progress
-) -> None:
-    network, held = heads.aesthetic, np.array(plan.held_back)
-    standard = network.standardised(summaries)
-    scenes = heads.scene.probabilities(summaries).detach()
-    assert standard is not None and network.aggregation is not None
-    weights = linear_aesthetic(plan, standard, summaries[:, : len(direction)] @ direction, scenes)
-    by_kind = {"anchor": np.array(plan.natural)[:, None], "series": np.array(plan.series_pairs())}
-    by_kind |= {kind: np.array(pairs) for kind, pairs in plan.pairs.items()}
-    ordinary = (standard @ weights)[list(plan.originals.values())]
-    weights *= LOGIT_SPREAD / ordinary.std()
-    supervision = Supervision(by_kind, standard @ weights - LOGIT_SPREAD * ordinary.mean() / ordinary.std())
+def _among(pairs: Batch, usable: np.ndarray) -> Batch:
+    return {kind: rows[usable[rows[:, 0]]] for kind, rows in pairs.items()}
 
-    def subnet_loss(subnet: nn.Module, batch: Batch) -> Tensor:
-        return supervision.loss(lambda views: subnet([maps[view] for view in views], standard[views]), batch)
 
+def train_subnetworks(network: MnaCnn, plan: Plan, maps: list[Tensor], usable: np.ndarray, progress: Progress) -> None:
+    def loss(subnet: nn.Module, batch: Batch) -> Tensor:
+        return pair_loss(lambda views: subnet([maps[view] for view in views]), batch)
+
+    batches = stratified_batches(_among(framing_pairs(plan), usable), STEPS)
     trainer = Trainer(EPOCHS, RATE, progress, weight_decay=DECAY, stages=len(POOL_SIZES))
-    for size, subnet in zip(POOL_SIZES, network.subnets, strict=True):
-        subnet.get_buffer("reader.prior").copy_(weights)
-        trainer.fit(
-            f"Pooling {size}×{size}",
-            subnet,
-            subnet_loss,
-            stratified_batches(supervision.part(~held), STEPS),
-            [supervision.part(held)],
-        )
+    for size, subnet in zip(POOL_SIZES, network.subnets, strict=False):
+        trainer.fit(f"Pooling {size}×{size}", subnet, loss, batches)
+        # Ordinary photos then spread about one half, as they do in appeal.
+        ordinary, last = subnet([maps[view] for view in plan.originals.values()]), [*subnet.modules()][-1]
+        last.weight.data *= 1 / ordinary.std()
+        last.bias.data = (last.bias.data - ordinary.mean()) / ordinary.std()
 
-    logits = torch.zeros(len(maps), len(POOL_SIZES))
-    logits[held] = network([maps[view] for view in np.flatnonzero(held)], summaries[held])
-    Trainer(20, 3e-3, progress).fit(
-        "Aggregation layer",
-        network.aggregation,
-        lambda layer, batch: supervision.loss(lambda views: layer(logits[views], scenes[views]), batch),
-        stratified_batches(supervision.part(held), 10),
-    )
+
+def train_aggregation(
+    layer: WeightedAggregation, plan: Plan, logits: Tensor, scenes: Tensor, usable: np.ndarray, progress: Progress
+) -> None:
+    """It starts as a fixed blend, and may leave that only as far as people's votes pay for."""
+    ordinary = logits[list(plan.originals.values())]
+    each = COMPOSITION_SHARE / ordinary[:, :-1].sum(1).std()
+    shares = torch.cat([each.expand(len(POOL_SIZES)), 1 / ordinary[:, -1:].std(0)])
+    layer.shares.data = shares * LOGIT_SPREAD / (ordinary @ shares).std()
+    blend = logits @ layer.shares.data
+
+    def loss(module: nn.Module, batch: Batch) -> Tensor:
+        views = np.concatenate([rows.ravel() for rows in batch.values()])
+        drift = F.mse_loss(module(logits[views], scenes[views]), blend[views])
+        return pair_loss(lambda views: module(logits[views], scenes[views]), batch) + 10 * drift
+
+    batches = stratified_batches(_among(framing_pairs(plan), usable), 10)
+    Trainer(20, 3e-3, progress, weight_decay=0).fit("Aggregation layer", layer, loss, batches)

@@ -2,6 +2,7 @@
 
 import io
 import math
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -80,7 +81,6 @@ MISFRAMINGS = {"tilt": _tilt, "pad": lambda image, random: padded(image)}
 STYLES = {
     "mono": lambda image, random: ImageOps.grayscale(image).convert("RGB"),
     "bokeh": lambda image, random: background_blurred(image, random.uniform(2, 6)),
-    "resave": lambda image, random: image,
 }
 EDITS = FAULTS | MISFRAMINGS | STYLES
 
@@ -91,8 +91,13 @@ def resaved(image: Image.Image, quality: int) -> Image.Image:
     return Image.open(buffer).convert("RGB")
 
 
+@lru_cache(64)
+def _opened(path: Path) -> Image.Image:
+    return Image.open(path).convert("RGB")
+
+
 def render(view: View, photos: Path) -> Image.Image:
-    image = cut(Image.open(photos / view.file).convert("RGB"), view.box)
+    image = cut(_opened(photos / view.file), view.box)
     if view.mirror:
         image = ImageOps.mirror(image)
     if not view.seed:

@@ -33,6 +33,8 @@ class Signals:
         )
     )
     aesthetic: float | None = declare(Field("Aesthetics", sort=Order.HIGH_FIRST, bar=True, analyser=TRUNK))
+    composition: float | None = declare(Field("Composition", sort=Order.HIGH_FIRST, bar=True, analyser=TRUNK))
+    appeal: float | None = declare(Field("Appeal", sort=Order.HIGH_FIRST, bar=True, analyser=TRUNK))
     quality: float | None = declare(Field("Quality", sort=Order.HIGH_FIRST, bar=True, analyser=TRUNK))
     strictness: float | None = declare(Field("Strictness", printed=False, analyser=TRUNK))
     scene: str | None = declare(
@@ -103,6 +105,21 @@ class Prediction(NamedTuple):
     subnets: Sequence[float]
     scenes: Sequence[float]
     strictness: float = 1.0  # how much technical faults count; only a personal taste lowers it
+    composition: float | None = None
+    appeal: float | None = None
+
+    @classmethod
+    def from_row(cls, row: Sequence[float]) -> "Prediction":
+        """From what the shipped heads give."""
+        aesthetic, quality, *rest = row
+        return cls(aesthetic, quality, (), rest[: len(SCENES)]).with_members(rest[len(SCENES) :])
+
+    def with_members(self, members: Sequence[float]) -> "Prediction":
+        """With each sub-network's P(high), and then the appeal head's. Without that, they judge more than framing."""
+        subnets, appeal = members[: len(POOL_SIZES)], members[len(POOL_SIZES) :]
+        if not appeal:
+            return self._replace(subnets=subnets)
+        return self._replace(subnets=subnets, composition=sum(subnets) / len(subnets), appeal=appeal[0])
 
     @property
     def scene(self) -> str:

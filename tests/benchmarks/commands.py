@@ -75,7 +75,7 @@ def floor_rate(files):
     def work():
         futures = [pool.submit(smallest_decode, file) for file in files]
         for start in range(0, len(files), 4):
-            backend.run([future.result() for future in futures[start : start + 4]])
+            backend.read([future.result() for future in futures[start : start + 4]], False)
 
     seconds = timed(work)
     pool.close()

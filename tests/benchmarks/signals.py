@@ -108,7 +108,7 @@ def parity(library, scratch):
         inspect([str(PHOTOS / file)], [TRUNK, DETAIL]) for file in list(datasets.best_crops(PHOTOS, "train"))[:200]
     ]
     fast = library.scorer(Progress())
-    exact = Scorer(fast.trunk, TorchBackend(load_trunk(fast.trunk, Progress()), "cpu", print))
+    exact = Scorer(fast.trunk, TorchBackend(load_trunk(fast.trunk, Progress()), "cpu"))
     predictions = [scorer.read([one.frame for one in found]).predictions for scorer in (fast, exact)]
     scores = [scores_of(side, [one.signals[DETAIL] for one in found]) for side in predictions]
     aesthetics = [[prediction.aesthetic for prediction in side] for side in predictions]

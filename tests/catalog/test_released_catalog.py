@@ -8,10 +8,10 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from scipy.stats import spearmanr
 
 from helpers import marks_of
 from wholeframe.catalog.migrations.versions import photos_and_files
-from wholeframe.inference.cards import SHIPPED
 from wholeframe.jobs.albums import rescan
 from wholeframe.library.library import Library
 from wholeframe.photos.xmp import Packet
@@ -21,7 +21,7 @@ RELEASED = Path(__file__).with_name("format_1")
 STORED = [json.loads(line) for line in (RELEASED / "photos.jsonl").read_text().splitlines()]
 IDS = [photo["id"] for photo in STORED]
 GIVEN = "name offline stars flag label crop stack unsynced taken width height".split()
-MEASURED = "sharpness face_count eyes_closed score".split()
+MEASURED = "sharpness face_count eyes_closed".split()
 
 
 @pytest.fixture
@@ -63,14 +63,18 @@ def test_all_that_a_person_gave_is_there_before_a_rescan_and_after(wedding):
         assert_whole(library)
 
 
-def test_what_was_measured_is_kept_and_gives_the_same_scores(wedding):
+def test_what_was_measured_in_the_pixels_is_kept(wedding):
     with Library() as library:
         rescan(library, library.albums.all()[0], Progress())
-        for photo, shipped, stored in zip(library.photos(IDS), library.photos(IDS, SHIPPED), STORED, strict=True):
+        for photo, stored in zip(library.photos(IDS), STORED, strict=True):
             assert as_json(photo, MEASURED) == pytest.approx({name: stored[name] for name in MEASURED})
-            assert shipped.score == pytest.approx(stored["shipped_score"])
             assert len(library.catalog.analyses.faces(photo)) == stored["face_count"]
             assert list(photo.suggested_crop or ()) == (stored["suggested_crop"] or [])
+
+
+def test_the_users_taste_ranks_the_photos_as_it_did(wedding, cli):
+    found, online = cli("score", wedding).by_name, [photo for photo in STORED if not photo["offline"]]
+    assert spearmanr([(found[photo["name"]]["score"], photo["score"]) for photo in online])[0] >= 0.9
 
 
 def test_unsynced_marks_reach_the_releases_sidecars_without_a_conflict(wedding, cli):

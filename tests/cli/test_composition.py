@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from helpers import sample, save
-from wholeframe.analysis.crops.windows import overlap
+from wholeframe.analysis.crops.windows import area, overlap
 
 
 def test_three_different_crops_are_the_same_in_all_eight_orientations(cli, tmp_path):
@@ -12,6 +12,7 @@ def test_three_different_crops_are_the_same_in_all_eight_orientations(cli, tmp_p
     lines = cli("crop", tmp_path / "in", "--overlay", tmp_path / "out").lines
     boxes = np.array([[crop["box"] for crop in line["crops"]] for line in lines])
     scores = [crop["score"] for crop in lines[0]["crops"]]
+    assert area(boxes).max() < 0.85, "each differs enough from the frame to matter"
     assert boxes.shape == (8, 3, 4) and (boxes == boxes[0]).all() and scores == sorted(scores, reverse=True)
     assert overlap(boxes[0], boxes[0, [1, 2, 0]]).max() < 0.7 and len(list((tmp_path / "out").glob("*.png"))) == 8
 

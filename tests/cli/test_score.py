@@ -35,7 +35,8 @@ def test_a_line_holds_every_field_and_a_bad_file_gets_one_too(cli, shoot):
 
 def test_a_second_score_runs_no_inference_and_prints_the_same(cli, shoot):
     first = cli("score", shoot)
-    script = "import sys; sys.modules.update(torch=None, openvino=None); import wholeframe_app.__main__ as m; m.main()"
+    barred = "import sys; sys.modules.update(torch=None, openvino=None, onnxruntime=None)"
+    script = f"{barred}; import wholeframe_app.__main__ as program; program.main()"
     second = subprocess.run(
         [sys.executable, "-c", script, "score", shoot, "--format", "jsonl"], capture_output=True, text=True
     )

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from helpers import sample
 from wholeframe.inference.framing import framed, patch_grid
@@ -19,3 +20,9 @@ def test_baselines_see_224_pixels(framing, count):
     views = framed(sample(), framing, 50, seed=0)
     assert len(views) == count and {view.size for view in views} == {(224, 224)}
     assert (np.asarray(views[0])[:20].max() == 0) == (framing == Framing.PAD)
+
+
+def test_vgg_crop_cuts_its_windows_from_the_photo_as_it_is():
+    columns = np.tile(np.arange(640) // 3, (427, 1)).astype(np.uint8)
+    for view in framed(Image.fromarray(columns), Framing.CROP, 5, seed=0):
+        assert np.ptp(np.asarray(view)) in (74, 75)

@@ -5,7 +5,7 @@ once those tensors were filled from a seed. The trunks ran in fp32, which unlike
 """
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
@@ -28,13 +28,14 @@ NARROWED = "mna-cnn-scene-full"  # whose five networks would take 3 GB with thei
 
 @pytest.fixture(scope="module")
 def backend():
-    return TorchBackend(load_trunk(SIGLIP_196, Progress()), "cpu", print)
+    return TorchBackend(load_trunk(SIGLIP_196, Progress()), "cpu")
 
 
 @pytest.fixture
-def install(library, monkeypatch):
+def install(library, backend, monkeypatch):
     """Leaves a model's folder in the home folder as the release did, and returns its card."""
     monkeypatch.setattr("wholeframe.inference.networks._HAS_BFLOAT16", False)
+    monkeypatch.setattr(Scorer, "open", lambda use_gpu, progress, trunk: Scorer(trunk, backend))
 
     def install(kind):
         stored, tensors = RELEASED[kind]["card"], RELEASED[kind]["tensors"]
@@ -50,7 +51,7 @@ def install(library, monkeypatch):
 
 
 def assert_predicts_as_released(store, card, default):
-    model = load_model(card, store.weights(card), lambda: default.backend, use_gpu=False)
+    model = load_model(card, store.weights(card), lambda: default, use_gpu=False)
     (prediction,) = model.predict(default.look_at([PHOTO]))
     for name, expected in RELEASED[card.name]["prediction"].items():
         assert getattr(prediction, name) == pytest.approx(expected, abs=2e-4), name
@@ -60,18 +61,15 @@ def assert_predicts_as_released(store, card, default):
 def test_a_released_model_opens_whole_and_predicts_as_it_did(library, install, backend, kind):
     card, stored = install(kind), RELEASED[kind]["card"]
     trunk = {"default": "siglip-base-196", "vgg16": "vgg16"}[stored["trunk"]]
-    assert asdict(card) == stored | {"format": FORMAT, "trunk": trunk}
+    assert asdict(card) == stored | {"format": FORMAT, "trunk": trunk, "cropped_from": 256}
     assert_predicts_as_released(library.models, card, Scorer(SIGLIP_196, backend))
 
 
 @pytest.mark.parametrize("kind", ["taste", "scene", "aggregation", "aesthetic", "mna-cnn-default", "vgg-pad-default"])
-def test_it_keeps_its_own_trunk_when_another_becomes_the_default(library, install, backend, monkeypatch, kind):
-    successor = replace(SIGLIP_196, name="successor", patch_budget=100)
-    monkeypatch.setattr("wholeframe.inference.cards.DEFAULT_TRUNK", successor)
-    monkeypatch.setattr(Scorer, "open", lambda use_gpu, progress, trunk: Scorer(trunk, backend))
+def test_it_keeps_its_own_trunk_beside_todays_default(library, install, scorer, kind):
     card = install(kind)
-    assert card.needs_pixels, "the catalog's summaries are now the successor's"
-    assert_predicts_as_released(library.models, card, Scorer(successor, backend))
+    assert card.needs_pixels, "the catalog's summaries are another trunk's"
+    assert_predicts_as_released(library.models, card, scorer)
 
 
 def test_they_are_listed_as_they_were(cli, install):
@@ -80,6 +78,6 @@ def test_they_are_listed_as_they_were(cli, install):
     lines = cli("models", "list", "--format", "jsonl").lines
     assert [(line["name"], line["preset"], line["trunk"], line["labels"]) for line in lines] == [
         ("default", "default", "default", None),
-        ("taste", "taste", "default", 12),
+        ("taste", "taste", "siglip-base-196", 12),
         ("spp-cnn-vgg16", "spp-cnn", "vgg16", 12),
     ]

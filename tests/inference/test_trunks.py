@@ -6,12 +6,10 @@ from wholeframe.inference.trunks import DEFAULT_TRUNK, TRUNKS
 from wholeframe.nets.heads import Heads
 from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.signals import EMBEDDING_WIDTH, SUMMARY_WIDTH
-from wholeframe_resources import HEADS
 
 
-def test_the_catalog_is_laid_out_for_the_default_trunk_and_keyed_by_its_heads():
+def test_the_catalog_is_laid_out_for_the_default_trunk():
     assert (DEFAULT_TRUNK.width, DEFAULT_TRUNK.summary_width) == (EMBEDDING_WIDTH, SUMMARY_WIDTH)
-    assert DEFAULT_TRUNK.heads == HEADS
 
 
 def test_the_working_copy_of_a_wide_photo_has_all_the_pixels_that_the_default_trunk_reads():

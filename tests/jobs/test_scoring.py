@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from sqlalchemy import update
 
@@ -6,7 +8,11 @@ from wholeframe.catalog.schema import signals
 from wholeframe.culling import score
 from wholeframe.errors import Cancelled, ModelUnavailable
 from wholeframe.inference import downloads
+from wholeframe.inference.scorer import Scorer
+from wholeframe.inference.torch_backend import TorchBackend, load_trunk
+from wholeframe.inference.trunks import DEFAULT_TRUNK
 from wholeframe.jobs import remote, scoring
+from wholeframe.jobs.albums import create_album, rescan_and_score
 from wholeframe.jobs.scoring import Scoring
 from wholeframe.progress import Progress
 from wholeframe.signals import DETAIL, FACES, SIGNALS, signals_of
@@ -86,3 +92,20 @@ def test_a_new_weight_in_the_score_reruns_nothing(library, scan, tmp_path, monke
     before = library.photos(ids)[0].score
     monkeypatch.setattr(score, "SOFTNESS_WEIGHT", 3)
     assert Scoring(library, Progress()).run(ids) == 0 and library.photos(ids)[0].score < before
+
+
+def test_the_first_photos_are_scored_before_the_scan_has_ended(library, tmp_path):
+    album, scored, scored_in_time = create_album(library, [make_shoot(tmp_path, 45)]), threading.Event(), []
+    library.catalog.events.listen(lambda change: scored.set() if library.photos(change.ids)[0].score else None)
+    count = rescan_and_score(library, album, Progress(), on_found=lambda: scored_in_time.append(scored.wait(120)))
+    assert scored_in_time == [True, True] and count == 45
+
+
+def test_the_gpus_back_end_goes_through_the_same_stages_in_batches(library, scan, tmp_path, monkeypatch):
+    backend, batches = TorchBackend(trunk := load_trunk(DEFAULT_TRUNK, Progress()), "cpu"), []
+    for index in range(12):
+        save(tmp_path / f"{index}.jpg", sample(index).resize((300, 200)))
+    monkeypatch.setattr(Scorer, "open", lambda *_: Scorer(DEFAULT_TRUNK, backend))
+    with trunk.register_forward_pre_hook(lambda _, inputs: batches.append(len(inputs[0]))):
+        Scoring(library, Progress()).run(ids := ids_of(scan(tmp_path)))
+    assert sum(batches) == 12 > len(batches) and all(photo.score for photo in library.photos(ids))

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from wholeframe.errors import Cancelled
+from wholeframe.inference.trunks import FIRST_DEFAULT
 from wholeframe.jobs import training
 from wholeframe.jobs.labelling import gather
 from wholeframe.nets.presets import Preset
@@ -14,11 +15,11 @@ from wholeframe.training.runner import run_training
 
 # As version 0.1 wrote a request to its file, and as it spelt one in the name of the run's folder.
 RELEASED_FILE = (
-    '{"preset": "aggregation", "source": "ava", "path": %s, "test_list": "", "delta": 0.0, "trunk": "default", '
+    '{"preset": "spp-cnn", "source": "ava", "path": %s, "test_list": "", "delta": 0.0, "trunk": "default", '
     '"frozen": true, "epochs": 6, "optimiser": "adamw", "learning_rate": null, "batch_size": null, "seed": 0}'
 )
 RELEASED_KEY = (
-    "Request(preset='aggregation', source='ava', path=%r, test_list='', delta=0.0, trunk='default', "
+    "Request(preset='spp-cnn', source='ava', path=%r, test_list='', delta=0.0, trunk='default', "
     "frozen=True, epochs=6, optimiser='adamw', learning_rate=None, batch_size=None, seed=0)"
 )
 
@@ -40,8 +41,8 @@ def test_a_cancelled_run_resumes_to_the_same_model(library, ava, tmp_path):
 
 
 def test_a_run_that_the_release_left_goes_on_from_its_checkpoint(library, ava):
-    request = Request(Preset.AGGREGATION, LabelSource.AVA, str(ava), epochs=6)
-    gathered, epochs = gather(library, request, Progress()), []
+    request = Request(Preset.SPP_CNN, LabelSource.AVA, str(ava), trunk=FIRST_DEFAULT.name, epochs=6)
+    gathered, steps = gather(library, request, Progress()), []
     labels = [(photo.path, photo.stamp) for photo in gathered.photos], gathered.data.values.tolist()
     key = f"({RELEASED_KEY % str(ava)}, {labels!r}, {gathered.data.held_back.tolist()!r})"
     folder = library.home / "training" / hashlib.sha256(key.encode()).hexdigest()[:12]
@@ -50,9 +51,16 @@ def test_a_run_that_the_release_left_goes_on_from_its_checkpoint(library, ava):
     (folder / "request.json").write_text(RELEASED_FILE % json.dumps(str(ava)))
 
     ((found, _),) = training.unfinished(library)
-    assert found == request and found.preset is Preset.AGGREGATION
-    _, used = training.train(library, found, gathered, Progress(lambda step: step.detail or epochs.append(step.done)))
-    assert used == folder and min(epochs) == 300
+    assert found == request and found.preset is Preset.SPP_CNN
+    _, used = training.train(library, found, gathered, Progress(steps.append))
+    assert used == folder and min(step.done for step in steps if step.as_share and not step.detail) == 300
+
+
+def test_one_that_built_on_the_releases_heads_starts_again_on_todays(library):
+    (folder := library.home / "training/left").mkdir(parents=True)
+    (folder / "request.json").write_text((RELEASED_FILE % '""').replace("spp-cnn", "aggregation"))
+    ((found, _),) = training.unfinished(library)
+    assert found == Request(Preset.AGGREGATION, LabelSource.AVA, epochs=6) and "'default'" not in found.key
 
 
 def test_a_damaged_request_is_not_offered(library):

@@ -194,3 +194,13 @@ def test_no_view_needs_more_than_a_small_screen(user, shoot):
         user.press(key)
         needed = user.window.minimumSizeHint()
         assert needed.width() <= 1100 and needed.height() <= 680, key
+
+
+def test_a_second_import_goes_first_and_the_first_is_finished_after_it(user, tmp_path):
+    user.drop(make_shoot(tmp_path / "first", 40), settle=False)
+    user.wait(lambda: len(user.space.table) == 40)
+    library, first = user.window.library, [photo.id for photo in user.space.table.photos]
+    user.drop(save(tmp_path / "second/a.jpg", seconds=9999).parent)
+    assert user.shown[0].score and not all(photo.score for photo in library.photos(first))
+    user.wait(lambda: all(photo.score for photo in library.photos(first)))
+    assert [photo.name for photo in user.shown] == ["a.jpg"]

@@ -55,7 +55,10 @@ def crop(
     from wholeframe.viewing.figures import crop_overlay
 
     def examine(analysis: "CropAnalysis") -> Line:
-        advice = analysis.search(aspect, current.progress) if exhaustive else analysis.confirm(analysis.suggest(aspect))
+        if exhaustive:
+            advice = analysis.search(aspect, current.progress)
+        else:
+            advice = analysis.confirm(analysis.suggest(aspect), current.progress)
         line: Line = {"crops": [found._asdict() for found in advice.crops], "whole": advice.whole._asdict()}
         line |= {"improves": bool(advice.improving), "advice": advice.sentence}
         if overlay:
@@ -85,6 +88,7 @@ def compare(
         versions = analysis.compare(current.progress, baselines)
         entries = [
             {"version": version.name, "aesthetic": version.prediction.aesthetic, "change": version.change}
+            | {"composition": version.prediction.composition}
             | {"subnets": version.prediction.subnets, "baselines": version.baselines or None, "note": version.sentence}
             for version in versions
         ]

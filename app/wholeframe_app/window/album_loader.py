@@ -11,7 +11,7 @@ from wholeframe import paths
 from wholeframe.catalog.records import Album
 from wholeframe.inference.downloads import face_models
 from wholeframe.jobs import remote
-from wholeframe.jobs.albums import rescan_and_score
+from wholeframe.jobs.albums import rescan_and_score, score_other_albums
 from wholeframe.jobs.importing import Imported
 from wholeframe.library.table import PhotoTable
 from wholeframe.wording import by_name, counted, first_few
@@ -50,7 +50,7 @@ class AlbumLoader(QObject):
         self._space, self._library = space, space.library
         self.album: Album | None = None
         self.scoring, self._marks_seen = False, 0
-        self.job, self._side_job = TaskSlot(self), TaskSlot(self)
+        self.job, self._side_job, self.backlog = TaskSlot(self), TaskSlot(self), TaskSlot(self)
         self._watcher = QFileSystemWatcher([str(paths.downloads())], self)
         self._models_changed = QTimer(self)
         self._models_changed.setSingleShot(True)
@@ -73,6 +73,7 @@ class AlbumLoader(QObject):
         self.refresh(announce)
 
     def refresh(self, announce: bool = False, resort: bool = False) -> None:
+        self.backlog.cancel()
         if album := self.album:
             self._space.images.thumbnails.forget_failures()
             self._space.images.pictures.forget_failures()
@@ -128,8 +129,9 @@ class AlbumLoader(QObject):
         rescan_and_score(self._library, album, task.progress, show_new_photos, report, lambda: self._space.on_screen)
         if self._library.database.change_count() != commits:  # bursts and duplicates are found anew
             self._load(task, album)
-        task.post(self._finish, resort)
+        task.post(self._finish, album, resort)
 
-    def _finish(self, resort: bool) -> None:
+    def _finish(self, album: Album, resort: bool) -> None:
         self.scoring = False
         self.settled.emit(resort)
+        self.started.emit(self.backlog.start(lambda task: score_other_albums(self._library, album, task.progress)))

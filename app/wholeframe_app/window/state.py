@@ -36,7 +36,7 @@ class WindowState:
     panels_shown: bool = True
     suggesting: bool = False  # whether the photos on show are suggested picks
     tile_width: int = 220
-    crop_shape: str = "free"
+    crop_shape: str = "original"
     query: str = ""  # the words in the search field
 
 

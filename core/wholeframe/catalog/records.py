@@ -109,7 +109,8 @@ class Photo(Signals, Marks, Facts):
     def prediction(self) -> Prediction:
         subnets, scenes = (json.loads(text or "[]") for text in (self.subnets_json, self.scenes_json))
         strictness = 1.0 if self.strictness is None else self.strictness
-        return Prediction(self.aesthetic or 0.0, self.quality or 0.0, subnets, scenes, strictness)
+        aesthetic, quality = self.aesthetic or 0.0, self.quality or 0.0
+        return Prediction(aesthetic, quality, subnets, scenes, strictness, self.composition, self.appeal)
 
     @property
     def soft(self) -> bool:

@@ -1,45 +1,48 @@
-"""Chooses how a vision transformer runs on this computer."""
+"""Chooses how a vision transformer and its heads run on this computer."""
 
-import logging
+import ctypes
+import platform
+import sys
 from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
-import torch
 
-from wholeframe.inference.int8_backend import Int8Backend
-from wholeframe.inference.torch_backend import TorchBackend, load_trunk
-from wholeframe.nets.trunk_config import VitConfig
-from wholeframe.nets.trunk_output import TrunkOutput
-from wholeframe.progress import Progress
+from wholeframe.inference.cards import Reading
 
-log = logging.getLogger(__name__)
+
+class DeviceFailed(RuntimeError):
+    """The GPU cannot go on. Its text says why, for the user."""
 
 
 class Backend(Protocol):
-    """Runs one trunk on one device. `name` is shown to the user, and `batch_size` frames keep it busy."""
+    """Runs one trunk and its heads on one device, which `streams` calls of `batch_size` frames each keep busy."""
 
-    name: str
+    name: str  # shown to the user
     batch_size: int
+    streams: int
 
-    def run(self, frames: Sequence[np.ndarray]) -> list[TrunkOutput]:
-        """One output, a batch of one on the CPU, for each frame."""
+    def read(self, frames: Sequence[np.ndarray], with_maps: bool) -> list[Reading]: ...
+
+    def score_windows(self, feature_map: np.ndarray, aspect: np.ndarray, boxes: np.ndarray) -> np.ndarray: ...
+
+
+def _may_have_a_gpu() -> bool:
+    """Asking torch would cost every other computer the seconds that it takes to import."""
+    if sys.platform == "darwin":
+        return platform.machine() == "arm64"
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    return True
 
 
 def best_device(use_gpu: bool) -> str:
-    if not use_gpu:
+    if not (use_gpu and _may_have_a_gpu()):
         return "cpu"
+    import torch
+
     if torch.cuda.is_available():
         return "cuda"
     return "mps" if torch.backends.mps.is_available() else "cpu"
-
-
-def open_backend(trunk: VitConfig, use_gpu: bool, progress: Progress) -> Backend:
-    device = best_device(use_gpu)
-    if device == "cpu":
-        try:
-            return Int8Backend(trunk, progress)
-        except RuntimeError:
-            log.exception("The int8 trunk does not run here")
-            progress.notice("The fast int8 model does not run on this processor, so scoring is slower.")
-    return TorchBackend(load_trunk(trunk, progress), device, progress.notice)

@@ -18,8 +18,6 @@ from wholeframe.validation import one_of, validated
 if TYPE_CHECKING:
     from PIL import Image
 
-    from wholeframe.nets.trunk_output import TrunkOutput
-
 FORMAT = 2
 CARD_FILE, WEIGHTS_FILE = "model.json", "weights.safetensors"
 
@@ -30,7 +28,8 @@ def _upgraded(values: Any, folder: Path) -> dict[str, Any]:
         case {"format": int(newer)} if newer > FORMAT:
             raise WholeframeError(f"The model in {folder} was made by a newer Wholeframe; please update.")
         case {"format": 1}:
-            return values | {"format": FORMAT, "trunk": lasting_name(values.get("trunk", "default"))}
+            trunk = lasting_name(values.get("trunk", "default"))
+            return values | {"format": FORMAT, "trunk": trunk, "cropped_from": 256}
         case {"format": _}:
             return values
     raise ValueError("it does not say its format")
@@ -48,6 +47,7 @@ class ModelCard:
     created: str = ""
     labels: int = 0
     metrics: dict[str, Any] = field(default_factory=dict)
+    cropped_from: int = 0  # the short side that VGG-Crop scales a photo to, if it does not take the photo as it is
     format: int = FORMAT
 
     @property
@@ -76,12 +76,21 @@ class ModelCard:
 SHIPPED = ModelCard("default", "default", Preset.AESTHETIC, DEFAULT_TRUNK.name)
 
 
+class Reading(NamedTuple):
+    """What a trunk and its shipped heads make of one frame. The two maps come only if they are asked for."""
+
+    prediction: Prediction
+    summary: np.ndarray  # in half precision
+    patches: np.ndarray | None = None  # (rows, columns, channels) of the trunk
+    feature_map: np.ndarray | None = None  # (channels, rows, columns) as the heads read it
+
+
 class Features(NamedTuple):
     """What the shipped model made of some photos, for a trained one to build on."""
 
     predictions: list[Prediction]
     summaries: np.ndarray
-    outputs: "list[TrunkOutput] | None" = None
+    readings: list[Reading] | None = None  # with their maps
     images: "list[Image.Image] | None" = None
 
 

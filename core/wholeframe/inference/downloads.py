@@ -3,12 +3,14 @@
 import hashlib
 import io
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from wholeframe import paths
 from wholeframe.errors import Cancelled, ModelUnavailable
 from wholeframe.nets.trunk_config import TrunkConfig
+from wholeframe.photos.finding import stamp
 from wholeframe.progress import Progress
 
 _MEDIAPIPE = "https://storage.googleapis.com/mediapipe-assets"
@@ -57,12 +59,32 @@ def fetch_face_models(progress: Progress) -> Path:
     return paths.downloads()
 
 
-def fetch(trunk: TrunkConfig, progress: Progress) -> Path:
-    """The folder that holds the trunk's files. Once they are there, nothing is asked of the network."""
+def _is_whole(file: Path, digest: str) -> bool:
+    """Reading a trunk takes seconds, so it is read again only once its length or time has changed."""
+    if not file.exists():
+        return False
+    record, state = file.with_name(f".{file.name}.checked"), f"{digest} {stamp([str(file)])}".encode()
+    if record.exists() and record.read_bytes() == state:
+        return True
+    with file.open("rb") as stream:
+        if hashlib.file_digest(stream, "sha256").hexdigest() != digest:
+            return False
+    with suppress(OSError):  # the folder may be read-only
+        record.write_bytes(state)
+    return True
+
+
+def fetch(trunk: TrunkConfig, progress: Progress, only: str | None = None) -> Path:
+    """The folder that holds the trunk's files. While they are there and whole, nothing is asked of the network."""
     folder = paths.downloads() / trunk.repository.split("/")[1]
-    missing = [name for name in trunk.files if not (folder / name).exists()]
+    wanted = {name: digest for name, digest in trunk.files if only in (None, name)}
+    missing = [name for name, digest in wanted.items() if not _is_whole(folder / name, digest)]
     if not missing:
         return folder
+    for name in missing:
+        if (folder / name).exists():
+            progress.notice(f"{folder / name} is damaged, so it is downloaded again.")
+            (folder / name).unlink()
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
@@ -83,6 +105,8 @@ def fetch(trunk: TrunkConfig, progress: Progress) -> Path:
     try:
         for name in missing:
             hf_hub_download(trunk.repository, name, revision=trunk.revision, local_dir=folder, tqdm_class=Bar)
+            if not _is_whole(folder / name, wanted[name]):
+                raise ValueError(f"what arrived as {name.partition('.')[0]} was damaged")
     except Cancelled:
         raise
     except Exception as error:  # the hub's client raises its own, httpx's and the system's errors

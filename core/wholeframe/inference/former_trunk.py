@@ -16,4 +16,8 @@ class OnFormerTrunk:
 
     def predict(self, features: Features) -> list[Prediction]:
         assert features.images is not None
-        return self._model.predict(self._scorer().look_at(features.images))
+        own = self._model.predict(self._scorer().look_at(features.images))
+        return [
+            prediction._replace(composition=shipped.composition, appeal=shipped.appeal)
+            for prediction, shipped in zip(own, features.predictions, strict=True)
+        ]

@@ -11,7 +11,7 @@ from wholeframe.nets.trunk_config import VitConfig
 
 # Every network reads the photo from a copy this large, as AVA's photos are.
 WORKING_SIDE = 640
-FIXED_SIDE, CROPPED_FROM = 224, 256  # the fixed-input baselines
+FIXED_SIDE = 224  # the fixed-input baselines
 TRAINING_CROPS, TEST_CROPS = 5, 50
 
 
@@ -38,7 +38,7 @@ def padded(image: Image.Image) -> Image.Image:
     return ImageOps.pad(image, (max(image.size),) * 2, color="black")
 
 
-def framed(image: Image.Image, framing: Framing, crops: int, seed: int) -> list[Image.Image]:
+def framed(image: Image.Image, framing: Framing, crops: int, seed: int, cropped_from: int = 0) -> list[Image.Image]:
     """The views that a preset takes of a photo."""
     if framing == Framing.WHOLE:
         return [image]
@@ -46,6 +46,6 @@ def framed(image: Image.Image, framing: Framing, crops: int, seed: int) -> list[
         image = padded(image)
     if framing != Framing.CROP:
         return [image.resize((FIXED_SIDE,) * 2, Image.Resampling.BICUBIC)]
-    image = ImageOps.cover(image, (CROPPED_FROM,) * 2)
+    image = ImageOps.cover(image, (cropped_from or max(FIXED_SIDE, min(image.size)),) * 2)
     corners = np.random.default_rng(seed).integers(np.array(image.size) - FIXED_SIDE + 1, size=(crops, 2))
     return [image.crop((left, top, left + FIXED_SIDE, top + FIXED_SIDE)) for left, top in corners.tolist()]

@@ -18,16 +18,16 @@ from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.progress import Progress
 
 if TYPE_CHECKING:
-    from wholeframe.inference.backends import Backend
+    from wholeframe.inference.scorer import Scorer
 
 
-def _build(card: ModelCard, weights: Path, backend: "Callable[[], Backend]", use_gpu: bool) -> Model:
+def _build(card: ModelCard, weights: Path, scorer: "Callable[[], Scorer]", use_gpu: bool) -> Model:
     trunk = TRUNKS[card.trunk]
     if PRESETS[card.preset].has_subnetworks:
         from wholeframe.inference.backends import best_device
         from wholeframe.inference.networks import Network
 
-        return Network(card, backend, best_device(use_gpu)).load(weights)
+        return Network(card, scorer, best_device(use_gpu)).load(weights)
     if not isinstance(trunk, VitConfig):
         raise ValueError(f"a model of the preset {card.preset} cannot run on {trunk.name}")
     if card.preset == Preset.TASTE:
@@ -44,15 +44,15 @@ def _build_on_former_trunk(card: ModelCard, weights: Path, use_gpu: bool) -> Mod
     trunk = TRUNKS[card.trunk]
     assert isinstance(trunk, VitConfig)
     scorer = cache(lambda: Scorer.open(use_gpu, Progress(), trunk))
-    return OnFormerTrunk(_build(card, weights, lambda: scorer().backend, use_gpu), scorer)
+    return OnFormerTrunk(_build(card, weights, scorer, use_gpu), scorer)
 
 
-def load_model(card: ModelCard, weights: Path, backend: "Callable[[], Backend]", use_gpu: bool) -> Model:
-    """`backend` runs the default trunk."""
+def load_model(card: ModelCard, weights: Path, scorer: "Callable[[], Scorer]", use_gpu: bool) -> Model:
+    """`scorer` runs the default trunk."""
     try:
         if card.on_former_trunk:
             return _build_on_former_trunk(card, weights, use_gpu)
-        return _build(card, weights, backend, use_gpu)
+        return _build(card, weights, scorer, use_gpu)
     except (OSError, SafetensorError, RuntimeError, ValueError, TypeError) as error:
         reason = str(error).splitlines()[0].rstrip(":")
         raise WholeframeError(f"The weights of the model “{card.name}” cannot be used: {reason}.") from error

@@ -10,18 +10,17 @@ from PIL import Image
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from wholeframe.inference.backends import Backend
-from wholeframe.inference.cards import Features, ModelCard
+from wholeframe.inference.cards import Features, ModelCard, Reading
 from wholeframe.inference.downloads import fetch
-from wholeframe.inference.framing import TEST_CROPS, framed, whole_frame
+from wholeframe.inference.framing import TEST_CROPS, framed
+from wholeframe.inference.scorer import Scorer
 from wholeframe.inference.trunks import TRUNKS
 from wholeframe.nets import vgg
-from wholeframe.nets.heads import Heads, save_weights
+from wholeframe.nets.heads import Heads, aesthetic_network, save_weights
 from wholeframe.nets.mna import MnaCnn, SubNetwork
 from wholeframe.nets.presets import PRESETS, Framing
 from wholeframe.nets.reducer import MAP_CHANNELS, MapReducer
 from wholeframe.nets.trunk_config import TrunkConfig, VitConfig
-from wholeframe.nets.trunk_output import TrunkOutput
 from wholeframe.progress import Progress
 from wholeframe.signals import Prediction
 from wholeframe.workers import core_count
@@ -49,14 +48,14 @@ def _pixels(image: Image.Image, trunk: TrunkConfig) -> Tensor:
 class Network(nn.Module):
     """A card's sub-networks, with the frozen layers that they share unless each has a whole trunk."""
 
-    def __init__(self, card: ModelCard, backend: Callable[[], Backend], device: str) -> None:
-        """The weights come from start() or load(). `backend` runs the card's trunk, if that is a vision transformer."""
+    def __init__(self, card: ModelCard, scorer: Callable[[], Scorer], device: str) -> None:
+        """The weights come from start() or load(). `scorer` runs the card's trunk, if that is a vision transformer."""
         super().__init__()
         self.card = card
         self.trunk = TRUNKS[card.trunk]
         self.preset = PRESETS[card.preset]
         self.device = device
-        self._backend = backend
+        self._scorer = scorer
         self.shared: MapReducer | vgg.VggTrunk | None = None
         if not card.frozen:
             channels = width = 0
@@ -72,6 +71,8 @@ class Network(nn.Module):
             for sizes in self.preset.pools
         ]
         self.mna = MnaCnn(subnets, self.preset.scene_aware, width)
+        if isinstance(self.trunk, VitConfig) and not self.preset.from_paper:
+            self.mna = aesthetic_network(self.trunk)
 
     def start(self, progress: Progress) -> "Network":
         if isinstance(self.trunk, VitConfig):
@@ -95,17 +96,17 @@ class Network(nn.Module):
     def save(self, path: Path) -> None:
         save_weights(self, path)
 
-    def _reduced(self, outputs: list[TrunkOutput]) -> Inputs:
+    def _reduced(self, readings: list[Reading]) -> Inputs:
         assert self.shared is not None
-        maps = [self.shared(output.patches.to(self.device))[0] for output in outputs]
-        return Inputs(maps, torch.cat([output.summary for output in outputs]))
+        maps = [self.shared(torch.tensor(reading.patches, device=self.device)[None])[0] for reading in readings]
+        return Inputs(maps, torch.from_numpy(np.stack([reading.summary for reading in readings])))
 
     @torch.no_grad()
     def inputs(self, image: Image.Image, crops: int = TEST_CROPS, seed: int = 0) -> Inputs:
         """One for each view of the photo that the preset takes."""
-        views = framed(image, self.preset.framing, crops, seed)
+        views = framed(image, self.preset.framing, crops, seed, self.card.cropped_from)
         if isinstance(self.trunk, VitConfig):
-            return self._reduced(self._backend().run([whole_frame(view, self.trunk) for view in views]))
+            return self._reduced(self._scorer().look_at(views).readings or [])
         torch.set_num_threads(core_count())
         pixels = [_pixels(view, self.trunk) for view in views]
         if self.shared is None:
@@ -117,7 +118,7 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def logits(self, inputs: Inputs) -> Tensor:
-        """Each sub-network's, from its mean P(high) over the views."""
+        """Each member's, from its mean P(high) over the views."""
         maps = [view.to(self.device) for view in inputs.maps]
         summaries = inputs.summaries.to(self.device).float()
         parts = [self.mna(maps[at : at + 10], summaries[at : at + 10]) for at in range(0, len(maps), 10)]
@@ -127,12 +128,12 @@ class Network(nn.Module):
     def prediction(self, inputs: Inputs, shipped: Prediction) -> Prediction:
         logits = self.logits(inputs)
         merged = self.mna.merge(logits[None], torch.tensor([shipped.scenes], device=self.device))
-        return shipped._replace(aesthetic=merged.item(), subnets=logits.sigmoid().tolist())
+        return shipped._replace(aesthetic=merged.item()).with_members(logits.sigmoid().tolist())
 
     def predict(self, features: Features) -> list[Prediction]:
         assert features.images is not None
         inputs: Iterable[Inputs] = map(self.inputs, features.images)
         reads_the_same_frame = isinstance(self.trunk, VitConfig) and self.preset.framing == Framing.WHOLE
-        if features.outputs and reads_the_same_frame:
-            inputs = (self._reduced([output]) for output in features.outputs)
+        if features.readings and reads_the_same_frame:
+            inputs = (self._reduced([reading]) for reading in features.readings)
         return [self.prediction(*pair) for pair in zip(inputs, features.predictions, strict=True)]

@@ -14,9 +14,9 @@ from wholeframe.signals import Prediction
 
 
 def stored_tensors(features: Features) -> tuple[Tensor, Tensor]:
-    """The sub-networks' logits and the scene probabilities."""
-    subnets = torch.tensor([prediction.subnets for prediction in features.predictions])
-    return subnets.logit(1e-6), torch.tensor([prediction.scenes for prediction in features.predictions])
+    """The logits that the aggregation layer merges, and the scene probabilities."""
+    members = [[*one.subnets, *([] if one.appeal is None else [one.appeal])] for one in features.predictions]
+    return torch.tensor(members).logit(1e-6), torch.tensor([prediction.scenes for prediction in features.predictions])
 
 
 class RetrainedHead:

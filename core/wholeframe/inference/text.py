@@ -1,34 +1,44 @@
 """A trunk's text tower, which puts words in the same space as photo embeddings."""
 
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 import numpy as np
-import torch
 
 from wholeframe.inference.downloads import fetch
+from wholeframe.inference.graphs import Graph, Part, prepare
 from wholeframe.inference.trunks import DEFAULT_TRUNK
-from wholeframe.nets.siglip import load_text_tower
 from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.progress import Progress
+
+
+@cache
+def _tokenizer(folder: Path, length: int) -> Any:
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    # The tower reads its last position, so it must be padded exactly as in training.
+    tokenizer.enable_padding(length=length, pad_id=tokenizer.token_to_id("</s>"))
+    tokenizer.enable_truncation(length)
+    return tokenizer
+
+
+def tokens_of(trunk: VitConfig, texts: Sequence[str], progress: Progress) -> np.ndarray:
+    tokenizer = _tokenizer(fetch(trunk, progress, only="tokenizer.json"), trunk.text_length)
+    return np.array([tokenizer.encode(text).ids for text in texts], np.int64)
 
 
 class TextEncoder:
     """Turns texts into unit embeddings."""
 
     def __init__(self, trunk: VitConfig, progress: Progress) -> None:
-        from tokenizers import Tokenizer
+        prepare(trunk, [Part.TEXT], progress)
+        self._trunk, self._progress, self._tower = trunk, progress, Graph(trunk, Part.TEXT)
 
-        folder = fetch(trunk, progress)
-        self._tower = load_text_tower(folder)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        # The tower reads its last position, so it must be padded exactly as in training.
-        self._tokenizer.enable_padding(length=trunk.text_length, pad_id=self._tokenizer.token_to_id("</s>"))
-        self._tokenizer.enable_truncation(trunk.text_length)
-
-    @torch.no_grad()
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        tokens = torch.tensor([encoding.ids for encoding in self._tokenizer.encode_batch(list(texts))])
-        return torch.nn.functional.normalize(self._tower(tokens).pooler_output, dim=1).numpy()
+        return np.vstack([self._tower(tokens[None])[0] for tokens in tokens_of(self._trunk, texts, self._progress)])
 
 
 _encoder: TextEncoder | None = None

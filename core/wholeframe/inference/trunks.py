@@ -3,6 +3,8 @@
 Users' models name these, so a released one is never changed or removed: add another, and make that the default.
 """
 
+from dataclasses import replace
+
 from wholeframe.nets.trunk_config import PassCost, TrunkConfig, VitConfig
 from wholeframe_resources import FOLDER
 
@@ -10,7 +12,11 @@ SIGLIP_196 = VitConfig(
     name="siglip-base-196",
     repository="google/siglip-base-patch16-224",
     revision="7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
-    files=("config.json", "tokenizer.json", "model.safetensors"),
+    files=(
+        ("config.json", "cd85b3d28829722820bcb89a2cfbb4160e55fd359249a3044da724166a8d9688"),
+        ("tokenizer.json", "c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920"),
+        ("model.safetensors", "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8"),
+    ),
     megabytes=815,
     patch_size=16,
     width=768,
@@ -23,13 +29,24 @@ SIGLIP_196 = VitConfig(
     map_layer=7,
     text_length=64,
     logit_scale=117,
+    peaks=FOLDER / "peaks.npy",
     heads=FOLDER / "heads.safetensors",
+)
+# With this budget, 3:2 and 4:3 fall exactly on a grid of patches.
+SIGLIP_104 = replace(
+    SIGLIP_196,
+    name="siglip-base-104",
+    patch_budget=104,
+    fixed_cost=PassCost(8, 3e4),
+    whole_cost=PassCost(8, 3e4),
+    heads=FOLDER / "heads-104.safetensors",
+    has_appeal_head=True,
 )
 VGG16 = TrunkConfig(
     name="vgg16",
     repository="timm/vgg16.tv_in1k",
     revision="b8d8aa2dd860af9233c8c67385a8097fd6c35d3f",
-    files=("model.safetensors",),
+    files=(("model.safetensors", "57b026918159a6bf9faf8405c3a551903768e7138989d9c6224a14227203fad8"),),
     megabytes=553,
     patch_size=16,
     width=512,
@@ -38,9 +55,9 @@ VGG16 = TrunkConfig(
     fixed_cost=PassCost(31, 2e5),
     whole_cost=PassCost(188, 1.3e6),
 )
-TRUNKS: dict[str, TrunkConfig] = {trunk.name: trunk for trunk in (SIGLIP_196, VGG16)}
+TRUNKS: dict[str, TrunkConfig] = {trunk.name: trunk for trunk in (SIGLIP_104, SIGLIP_196, VGG16)}
 
-DEFAULT_TRUNK = SIGLIP_196  # reads every photo, and so makes the summaries in the catalog
+DEFAULT_TRUNK = SIGLIP_104  # reads every photo, and so makes the summaries in the catalog
 # What new models can be trained on, by the word that users type and are shown.
 TRUNK_CHOICES: dict[str, TrunkConfig] = {"vgg16": VGG16, "default": DEFAULT_TRUNK}
 # What version 0.1 wrote in cards and requests as "default", whichever trunk is the default now.

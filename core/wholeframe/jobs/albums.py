@@ -1,7 +1,9 @@
 """Makes an album of what was dropped, and keeps it in step with its folders."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from wholeframe.catalog.records import Album
@@ -9,6 +11,10 @@ from wholeframe.jobs.importing import Imported, import_paths, refresh
 from wholeframe.jobs.scoring import Scoring
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress
+from wholeframe.signals import TRUNK
+from wholeframe.workers import Urgency
+
+FIRST_PHOTOS = 12
 
 
 def create_album(library: Library, paths: Sequence[Path]) -> Album:
@@ -21,14 +27,16 @@ def create_album(library: Library, paths: Sequence[Path]) -> Album:
     return library.albums.create(named_after.name or str(named_after), sources)
 
 
-def rescan(library: Library, album: Album, progress: Progress, on_found: Callable[[], None] = lambda: None) -> Imported:
+def rescan(
+    library: Library, album: Album, progress: Progress, on_found: Callable[[list[int]], None] = lambda ids: None
+) -> Imported:
     """Find the album's new, changed and missing files."""
     before = set(library.catalog.album_ids(album.id))
 
     def add(ids: list[int]) -> None:
         if new := [photo_id for photo_id in ids if photo_id not in before]:
             library.albums.add_photos(album, new)
-            on_found()
+            on_found(new)
 
     result = import_paths(library, [Path(source) for source in album.sources], progress, add)
     if unseen := sorted(before.difference(result.ids)):
@@ -46,6 +54,30 @@ def rescan_and_score(
     on_scanned: Callable[[Imported], None] = lambda found: None,
     wanted_first: Callable[[], Iterable[int]] = tuple,
 ) -> int:
-    """All that opening an album does. Returns how many photos had to be scored."""
-    on_scanned(rescan(library, album, progress, on_found))
-    return Scoring(library, progress, wanted_first=wanted_first).run(library.catalog.album_ids(album.id))
+    """All that opening an album does. Its first new photos are scored while the rest are still being found."""
+    scanned = threading.Event()
+    # The scan has the progress bar until it ends.
+    quietly = Progress(lambda step: progress.report(step) if scanned.is_set() else progress.check(), progress.notice)
+    with ThreadPoolExecutor(1, "first photos") as beside:
+        first: list[Future[int]] = []
+
+        def found(ids: list[int]) -> None:
+            if not first:
+                first.append(beside.submit(Scoring(library, quietly, urgency=Urgency.SOON).run, ids[:FIRST_PHOTOS]))
+            on_found()
+
+        on_scanned(rescan(library, album, progress, found))
+        scanned.set()
+        count = sum(early.result() for early in first)
+    return count + Scoring(library, progress, wanted_first=wanted_first).run(library.catalog.album_ids(album.id))
+
+
+def score_other_albums(library: Library, open_album: Album, progress: Progress) -> None:
+    """Finish those that were left unscored, the newest first."""
+    for album in reversed(library.albums.all()):
+        progress.check()
+        ids = library.catalog.album_ids(album.id)
+        due = library.catalog.analyses.due(ids, library.card.id, [TRUNK])
+        if album.id != open_album.id and (not ids or not all(photo.offline for photo in library.photos([*due]))):
+            rescan(library, album, progress)  # other photos may have their paths by now
+            Scoring(library, progress, title=f"Scoring “{album.name}”").run(library.catalog.album_ids(album.id))

@@ -1,7 +1,7 @@
 """Analyses one photo's framing: crop suggestions, and the comparison with its transformed versions."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 
 import numpy as np
 from PIL import Image
@@ -40,13 +40,21 @@ class CropAnalysis:
     ) -> None:
         decoding = decoding or _decode(library, photo)
         self.photo, self._library = photo, library
-        self._faces = library.catalog.analyses.faces(photo)
-        self._scorer = library.scorer(progress)
+        try:
+            self._faces = library.catalog.analyses.faces(photo)
+            self._scorer = library.scorer(progress)
+            while not wait([decoding], 0.02).done:
+                progress.check()
+        finally:
+            decoding.cancel()  # if the user has moved on, the next photo must not wait behind this one
         self.image = decoding.result()
         self.aspect = (photo.width or self.image.width) / (photo.height or self.image.height)
+        progress.check()
         self._features = self._scorer.look_at([self.image])
-        assert self._features.outputs is not None
-        self._score = self._scorer.heads.crop.scorer(self._scorer.feature_map(self._features.outputs[0]), self.aspect)
+
+    def _score(self, boxes: np.ndarray) -> np.ndarray:
+        assert self._features.readings is not None
+        return self._scorer.score_windows(self._features.readings[0], self.aspect, boxes)
 
     def score(self, box: Box) -> float:
         """Quick enough to follow a drag."""
@@ -63,7 +71,8 @@ class CropAnalysis:
         values = self._aesthetics(self._scorer.look_at([cut(self.image, crop.box) for crop in found]))
         return [crop._replace(aesthetic=value) for crop, value in zip(found, values, strict=True)]
 
-    def confirm(self, suggested: CropSuggestions) -> CropSuggestions:
+    def confirm(self, suggested: CropSuggestions, progress: Progress) -> CropSuggestions:
+        progress.check()
         whole = suggested.whole._replace(aesthetic=self._aesthetics(self._features)[0])
         return suggested._replace(whole=whole, crops=self.judged(suggested.crops))
 
@@ -122,7 +131,7 @@ def suggest_for_all(library: Library, photos: Sequence[Photo], shape: str, progr
         if isinstance(analysis, str):
             progress.notice(f"{photo.name}: {analysis}")
             continue
-        suggested = analysis.confirm(analysis.suggest(shape))
+        suggested = analysis.confirm(analysis.suggest(shape), progress)
         found = suggested.improving if shape in ("free", "original") else suggested.crops  # a set shape must be cut
         library.catalog.analyses.store_suggested_crop(photo.id, found[0].box if found else None)
         count += bool(found)

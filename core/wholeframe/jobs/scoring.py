@@ -1,10 +1,11 @@
-"""Scores photos: worker processes decode and measure, while this thread runs the networks and commits."""
+"""Scores photos: finds what each one lacks, and sends it through the pipeline."""
 
 import logging
+import threading
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wholeframe.catalog.analyses import Analysis, Due
 from wholeframe.catalog.database import batches
@@ -14,15 +15,23 @@ from wholeframe.inference.cards import SHIPPED, Features, ModelCard
 from wholeframe.inference.downloads import face_models, fetch_face_models
 from wholeframe.jobs import remote
 from wholeframe.jobs.duplicates import confirm_duplicates
+from wholeframe.jobs.pipeline import Capacity, Pipeline
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress
 from wholeframe.signals import ANALYSERS, DETAIL, FACES, TRUNK
-from wholeframe.workers import WorkerFault
+from wholeframe.workers import Urgency, WorkerFault
 
 if TYPE_CHECKING:
     from wholeframe.analysis.results import Inspection
 
 log = logging.getLogger(__name__)
+
+
+class Failure(NamedTuple):
+    """A photo that could not be read, and what the catalog should note of it."""
+
+    photo: Photo
+    values: dict[str, Any]
 
 
 def _failure(photo: Photo, error: BaseException) -> dict[str, Any]:
@@ -57,11 +66,14 @@ class Scoring:
         progress: Progress,
         card: ModelCard | None = None,
         wanted_first: Callable[[], Iterable[int]] = tuple,
+        urgency: Urgency = Urgency.BACKGROUND,
+        title: str = "Scoring",
     ) -> None:
         self._library, self._analyses = library, library.catalog.analyses
         self._progress = progress
         self._card = card or library.card
-        self._wanted_first = wanted_first
+        self._wanted_first, self._urgency, self._title = wanted_first, urgency, title
+        self._predicting = threading.Lock()  # a trained network uses every core by itself
 
     def run(self, ids: Sequence[int]) -> int:
         """Score whichever of these need it, and return how many did."""
@@ -105,44 +117,46 @@ class Scoring:
             analysers |= {DETAIL}
         thumbnail, keep_copy = self._library.thumbnails.path(photo), self._card.needs_pixels and TRUNK in analysers
         arguments = photo.files, analysers, models, self._analyses.faces(photo), thumbnail, keep_copy
-        return self._library.decoders.submit(remote.inspect, *arguments)
+        return self._library.decoders.submit(remote.inspect, *arguments, urgency=self._urgency)
 
     def _score_files(self, photos: list[Photo], due: dict[int, Due]) -> None:
         library, models = self._library, self._face_models()
         waiting = {photo.id: photo for photo in reversed(photos)}
-        decoding: dict[Future[Inspection], Photo] = {}
         needs_trunk = sum(TRUNK in due[photo.id].analysers for photo in photos)
-        batch_size, done = 4, 0
-        try:
-            while waiting or decoding:
-                first = iter(self._wanted_first())
-                # Only so many decoded frames wait at once, so memory does not grow with the album.
-                while waiting and len(decoding) < 2 * (library.decoders.size + batch_size):
-                    photo = next((waiting.pop(n) for n in first if n in waiting), None) or waiting.popitem()[1]
-                    decoding[self._inspect(photo, due[photo.id], models)] = photo
-                if needs_trunk > 1 or library.device_name:  # load it while the first photos decode
-                    batch_size = library.scorer(self._progress).backend.batch_size
-                self._progress.step("Scoring", done, len(photos))
-                wait(decoding, 0.2, FIRST_COMPLETED)
-                ready = [future for future in decoding if future.done()][:batch_size]
-                self._finish([(decoding.pop(future), future) for future in ready])
-                done += len(ready)
-        finally:
-            for future in decoding:
-                future.cancel()
 
-    def _finish(self, ready: list[tuple[Photo, "Future[Inspection]"]]) -> None:
-        failures, read = {}, []
-        for photo, future in ready:
+        def next_photo() -> Photo:
+            return next((waiting.pop(n) for n in self._wanted_first() if n in waiting), None) or waiting.popitem()[1]
+
+        def capacity() -> Capacity:
+            if len(waiting) == len(photos) or needs_trunk < 2:  # the model is loaded while the first photos decode
+                return Capacity(library.decoders.size, 1, 1)
+            backend = library.scorer(self._progress).backend
+            return Capacity(library.decoders.size, backend.batch_size, backend.streams)
+
+        Pipeline(
+            next_item=next_photo,
+            decode=lambda photo: self._inspect(photo, due[photo.id], models),
+            infer=self._infer,
+            commit=self._commit,
+            capacity=capacity,
+            report=lambda done: self._progress.step(self._title, done, len(photos)),
+        ).run(len(photos))
+
+    def _infer(self, decoded: list[tuple[Photo, "Future[Inspection]"]]) -> list[Analysis | Failure]:
+        failures, read = [], []
+        for photo, future in decoded:
             if isinstance(error := future.exception(), Cancelled):
                 raise error
             if error:
-                failures[photo.id] = _failure(photo, error)
+                failures.append(Failure(photo, _failure(photo, error)))
             else:
                 read.append((photo, future.result()))
-        self._library.catalog.update(failures)
-        if read:
-            self._analyses.store(self._with_predictions(read))
+        return [*failures, *self._with_predictions(read)]
+
+    def _commit(self, results: list[Analysis | Failure]) -> None:
+        self._library.catalog.update({one.photo.id: one.values for one in results if isinstance(one, Failure)})
+        if analyses := [one for one in results if isinstance(one, Analysis)]:
+            self._analyses.store(analyses)
 
     def _with_predictions(self, read: list[tuple[Photo, "Inspection"]]) -> list[Analysis]:
         analyses = {}
@@ -151,8 +165,9 @@ class Scoring:
             analyses[photo.id] = Analysis(photo, facts, found.signals, found.faces)
         if frames := {photo.id: found.frame for photo, found in read if found.frame is not None}:
             images = [found.working_copy for _, found in read if found.working_copy]
-            features = self._library.scorer(self._progress).read(list(frames.values()), images)
-            predictions = self._library.model(self._card).predict(features)
+            features = self._library.scorer(self._progress).read(list(frames.values()), images, self._progress)
+            with self._predicting:
+                predictions = self._library.model(self._card).predict(features)
             for row, photo_id in enumerate(frames):
                 by_model = {SHIPPED.id: features.predictions[row], self._card.id: predictions[row]}
                 analyses[photo_id] = analyses[photo_id]._replace(summary=features.summaries[row], predictions=by_model)

@@ -16,6 +16,7 @@ from wholeframe.catalog.thumbnails import ThumbnailCache
 from wholeframe.culling.score import overall_score
 from wholeframe.inference.cards import SHIPPED, WEIGHTS_FILE, Model, ModelCard, ShippedModel
 from wholeframe.inference.loading import check_finite, load_model
+from wholeframe.inference.trunks import DEFAULT_TRUNK
 from wholeframe.library.clocks import shifts_by_album
 from wholeframe.library.columns import PhotoColumns
 from wholeframe.library.models import ModelStore
@@ -23,7 +24,6 @@ from wholeframe.library.settings import change_settings, load_settings
 from wholeframe.library.table import PhotoTable
 from wholeframe.progress import Progress
 from wholeframe.workers import Worker, WorkerPool, core_count
-from wholeframe_resources import HEADS
 
 if TYPE_CHECKING:
     from wholeframe.inference.scorer import Scorer
@@ -37,7 +37,7 @@ class Library:
         self.home.mkdir(parents=True, exist_ok=True)
         self.settings = load_settings(self.home / "settings.json")
         self.database = Database(self.home / "catalog.sqlite")
-        self.catalog = Catalog(self.database, f"{zlib.crc32(HEADS.read_bytes()):x}")
+        self.catalog = Catalog(self.database, f"{zlib.crc32(DEFAULT_TRUNK.heads.read_bytes()):x}")
         self.albums = Albums(self.database)
         self.exports = ExportRecords(self.database)
         self.models = ModelStore(self.home / "models")
@@ -104,7 +104,7 @@ class Library:
             self._scorer_lock.release()
 
     def _load(self, card: ModelCard, weights: Path) -> Model:
-        return load_model(card, weights, lambda: self.scorer(Progress()).backend, self.settings.use_gpu)
+        return load_model(card, weights, lambda: self.scorer(Progress()), self.settings.use_gpu)
 
     def model(self, card: ModelCard) -> Model:
         if card == SHIPPED:

@@ -1,11 +1,7 @@
 """Scores windows of a photo by pooling the trunk's map, so that hundreds cost less than one more pass."""
 
-from collections.abc import Callable
-
-import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from wholeframe.nets.mna import perceptron
 from wholeframe.nets.reducer import MAP_CHANNELS
@@ -15,15 +11,24 @@ INNER = 3  # cells across a window; one more on each side holds what the window 
 CHANNELS, ATTENTIONS = 4, 4
 
 
+def _resampling(length: int) -> Tensor:
+    """(GRID, length): the weights of bilinear resampling with antialiasing, for which ONNX has no operator."""
+    step = torch.ones(length).sum() / GRID
+    distances = (torch.arange(GRID)[:, None] + 0.5) * step - (torch.arange(length) + 0.5)
+    weights = (1 - distances.abs() / step.clamp(min=1)).relu()
+    return weights / weights.sum(1, keepdim=True)
+
+
 def on_grid(feature_map: Tensor) -> Tensor:
-    return F.interpolate(feature_map[None].float(), (GRID, GRID), mode="bilinear", antialias=True)[0]
+    return _resampling(feature_map.shape[1]) @ feature_map.float() @ _resampling(feature_map.shape[2]).T
 
 
 def _cell_weights(start: Tensor, end: Tensor) -> Tensor:
     """(…, INNER + 2, GRID): how much of each patch falls in each cell along one axis."""
     inner = start[..., None] + (end - start)[..., None] * torch.linspace(0, 1, INNER + 1)
-    edges = F.pad(F.pad(inner, (1, 0)), (0, 1), value=1) * GRID
-    return (edges[..., None] - torch.arange(GRID)).clamp(0, 1).diff(dim=-2)
+    edges = torch.cat([torch.zeros_like(start)[..., None], inner, torch.ones_like(end)[..., None]], -1) * GRID
+    before = (edges[..., None] - torch.arange(GRID)).clamp(0, 1)
+    return before[..., 1:, :] - before[..., :-1, :]
 
 
 class WindowScorer(nn.Module):
@@ -62,15 +67,8 @@ class CropHead(nn.Module):
         super().__init__()
         self.members = nn.ModuleList(WindowScorer() for _ in range(members))
 
-    def scorer(self, feature_map: Tensor, aspect: float) -> Callable[[np.ndarray], np.ndarray]:
-        """A function from boxes of this photo to their scores, 0 to 100."""
-        maps = on_grid(feature_map)[None]
-        aspects = torch.tensor([aspect]).clamp(1 / 3, 3)
-
-        @torch.no_grad()
-        def score(boxes: np.ndarray) -> np.ndarray:
-            windows = torch.tensor(boxes, dtype=torch.float32)[None]
-            both = torch.stack([member(maps, aspects, windows)[0] for member in self.members]).mean(0)
-            return 100 * both[:, 0].sigmoid().double().numpy()
-
-        return score
+    def forward(self, feature_map: Tensor, aspect: Tensor, boxes: Tensor) -> Tensor:
+        """Scores from 0 to 100 for boxes of one photo."""
+        maps, aspects = on_grid(feature_map)[None], aspect.clamp(1 / 3, 3)
+        both = torch.stack([member(maps, aspects, boxes[None])[0] for member in self.members]).mean(0)
+        return 100 * both[:, 0].sigmoid()

@@ -1,6 +1,5 @@
 """Every head over a vision transformer. Their weights ship with the program."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -11,7 +10,7 @@ from wholeframe.nets.crop_head import CropHead
 from wholeframe.nets.mna import MnaCnn, SubNetwork, SummaryReader
 from wholeframe.nets.reducer import MAP_CHANNELS, MapReducer
 from wholeframe.nets.trunk_config import VitConfig
-from wholeframe.signals import POOL_SIZES, SCENES, Prediction
+from wholeframe.signals import POOL_SIZES, SCENES
 
 
 def save_weights(module: nn.Module, path: Path) -> None:
@@ -31,14 +30,21 @@ class SceneHead(nn.Linear):
         return self(summary[:, : self.in_features]).softmax(1)
 
 
+def aesthetic_network(trunk: VitConfig) -> MnaCnn:
+    if trunk.has_appeal_head:
+        subnets = [SubNetwork.of_the_map_alone(size, MAP_CHANNELS) for size in POOL_SIZES]
+    else:
+        subnets = [SubNetwork.narrow([size], MAP_CHANNELS, trunk.summary_width) for size in POOL_SIZES]
+    return MnaCnn(subnets, scene_aware=True, summary_width=trunk.summary_width, with_appeal=trunk.has_appeal_head)
+
+
 class Heads(nn.Module):
     """The shipped model: all that turns a trunk's output into aesthetics, quality, scenes and crops."""
 
     def __init__(self, trunk: VitConfig) -> None:
         super().__init__()
         self.reducer = MapReducer(trunk.width)
-        subnets = [SubNetwork.narrow([size], MAP_CHANNELS, trunk.summary_width) for size in POOL_SIZES]
-        self.aesthetic = MnaCnn(subnets, scene_aware=True, summary_width=trunk.summary_width)
+        self.aesthetic = aesthetic_network(trunk)
         self.quality = SummaryReader(trunk.summary_width, hidden=64)
         self.scene = SceneHead(trunk.width)
         self.crop = CropHead()
@@ -49,10 +55,11 @@ class Heads(nn.Module):
         heads.load_state_dict(load_file(trunk.heads))
         return heads.eval().requires_grad_(False)
 
-    @torch.no_grad()
-    def predict(self, maps: Sequence[Tensor], summary: Tensor) -> list[Prediction]:
+    def forward(self, summary: Tensor, patches: Tensor) -> tuple[Tensor, Tensor]:
+        """For a batch of one shape: rows for `Prediction.from_row`, and the maps."""
+        maps, summary = self.reducer(patches), summary.half().float()  # as the catalog will hold it
         logits = self.aesthetic(maps, summary)
         scenes = self.scene.probabilities(summary)
         quality = self.quality(self.aesthetic.standardised(summary)).sigmoid()
-        columns = self.aesthetic.merge(logits, scenes), quality, logits.sigmoid(), scenes
-        return [Prediction(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
+        merged = self.aesthetic.merge(logits, scenes)
+        return torch.cat([merged[:, None], quality[:, None], scenes, logits.sigmoid()], 1), maps

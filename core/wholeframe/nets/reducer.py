@@ -24,5 +24,7 @@ class MapReducer(nn.Module):
 
     def forward(self, patches: Tensor) -> Tensor:
         """(batch, rows, columns, 2 * width) to (batch, MAP_CHANNELS, rows, columns)."""
-        layers = patches.unflatten(3, (2, -1)) - self.centre
-        return torch.einsum("byxlw,lwc->blcyx", layers, self.axes).flatten(1, 2)
+        width = self.centre.shape[1]
+        layers = patches[..., :width], patches[..., width:]
+        reduced = [(layer - self.centre[n]) @ self.axes[n] for n, layer in enumerate(layers)]
+        return torch.cat(reduced, 3).permute(0, 3, 1, 2)

@@ -11,13 +11,34 @@ from torch.nn import functional as F
 from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.nets.trunk_output import TrunkOutput
 
-GRAPH_VERSION = 1  # raise it with any change to what forward() computes, so that compiled copies are rebuilt
+
+class SiglipText(nn.Module):
+    """The text tower: from tokens to unit embeddings."""
+
+    def __init__(self, folder: Path) -> None:
+        from transformers import SiglipTextModel
+
+        super().__init__()
+        self.tower: Any = SiglipTextModel.from_pretrained(folder)
+        self.eval().requires_grad_(False)
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        hidden = self.tower.embeddings(tokens)
+        for layer in self.tower.encoder.layers:
+            hidden = layer(hidden, None)
+        return F.normalize(self.tower.head(self.tower.final_layer_norm(hidden[:, -1])), dim=1)
 
 
-def load_text_tower(folder: Path) -> Any:
-    from transformers import SiglipTextModel
-
-    return SiglipTextModel.from_pretrained(folder).eval()
+def _attention_pooled(head: Any, tokens: Tensor) -> Tensor:
+    """The tower's own pooling. It has one query, so that is projected in place of every token."""
+    attention, width = head.attention, tokens.shape[2]
+    by_head = attention.in_proj_weight.view(3, attention.num_heads, attention.head_dim, -1)
+    query_bias, _, value_bias = attention.in_proj_bias.view(3, attention.num_heads, -1)
+    query = (by_head[0] @ head.probe[0, 0] + query_bias) / attention.head_dim**0.5
+    weights = (tokens @ (query[:, :, None] * by_head[1]).sum(1).T).softmax(1)
+    values = (weights.transpose(1, 2) @ tokens)[:, :, None] @ by_head[2].transpose(1, 2)
+    pooled = attention.out_proj((values[:, :, 0] + value_bias).reshape(-1, width))
+    return pooled + head.mlp(head.layernorm(pooled))
 
 
 class SiglipTrunk(nn.Module):
@@ -45,8 +66,11 @@ class SiglipTrunk(nn.Module):
         batch, _, rows, columns = grid.shape
         learnt = tower.embeddings.position_embedding
         side = math.isqrt(learnt.num_embeddings)
-        positions = learnt.weight.T.reshape(1, width, side, side)
-        tokens = (grid + F.interpolate(positions, (rows, columns), mode="bicubic")).flatten(2).transpose(1, 2)
+        # The same as resampling every channel, which would take ONNX Runtime a fifth of its time.
+        unit = torch.eye(side, dtype=grid.dtype, device=grid.device)[None, None]
+        down, across = (F.interpolate(unit, (cells, side), mode="bicubic")[0, 0] for cells in (rows, columns))
+        positions = across @ (down @ learnt.weight.view(side, -1)).view(-1, side, width)
+        tokens = grid.flatten(2).transpose(1, 2) + positions.flatten(0, 1)
 
         statistics = []
         for depth, layer in enumerate(tower.encoder.layers, 1):
@@ -60,9 +84,7 @@ class SiglipTrunk(nn.Module):
                 middle = F.layer_norm(tokens, (width,))
         last = tower.post_layernorm(tokens)
 
-        head = tower.head
-        pooled, _ = head.attention(head.probe.expand(batch, -1, -1), last, last)
-        embedding = (pooled + head.mlp(head.layernorm(pooled)))[:, 0].float()
+        embedding = _attention_pooled(tower.head, last).float()
         return TrunkOutput(
             torch.cat([F.normalize(embedding, dim=1), *statistics], 1),
             torch.cat([middle, F.layer_norm(last, (width,))], 2).reshape(batch, rows, columns, -1).float(),

@@ -19,7 +19,7 @@ class TrunkConfig:
     name: str  # what model cards store
     repository: str  # on Hugging Face
     revision: str
-    files: tuple[str, ...]
+    files: tuple[tuple[str, str], ...]  # each name with its SHA-256
     megabytes: int
     patch_size: int  # pixels across one cell of its map
     width: int  # channels of that cell
@@ -38,7 +38,9 @@ class VitConfig(TrunkConfig):
     map_layer: int  # the map has this layer and the last
     text_length: int  # tokens
     logit_scale: float  # from the cosine of a text and a photo to a logit
+    peaks: Path  # the largest input of each linear layer's channels on some photos, to quantise it by
     heads: Path
+    has_appeal_head: bool = False  # else each sub-network reads the summary too
 
     @property
     def summary_width(self) -> int:

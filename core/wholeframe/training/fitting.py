@@ -8,9 +8,10 @@ import torch
 from torch import distributed
 from torch.nn import functional as F
 
-from wholeframe.inference.backends import Backend, best_device, open_backend
+from wholeframe.inference.backends import best_device
 from wholeframe.inference.networks import Network
 from wholeframe.inference.retrained import RetrainedHead, stored_tensors
+from wholeframe.inference.scorer import Scorer
 from wholeframe.inference.trunks import DEFAULT_TRUNK, TRUNKS
 from wholeframe.nets.presets import PRESETS, Preset
 from wholeframe.nets.trunk_config import VitConfig
@@ -70,12 +71,12 @@ def fit_head(request: Request, data: Dataset, trainer: Trainer) -> RetrainedHead
 
 def fit_network(request: Request, data: Dataset, trainer: Trainer, features: Path) -> Network:
     @cache
-    def backend() -> Backend:
+    def scorer() -> Scorer:
         trunk = TRUNKS[request.trunk]
         assert isinstance(trunk, VitConfig)
-        return open_backend(trunk, trainer.device != "cpu", trainer.progress)
+        return Scorer.open(trainer.device != "cpu", trainer.progress, trunk)
 
     trainer.progress.step("Building the network")
-    network = Network(request.card, backend, trainer.device).start(trainer.progress)
+    network = Network(request.card, scorer, trainer.device).start(trainer.progress)
     train_network(network, data, request, trainer, InputLoader(network, data, features))
     return network

@@ -11,6 +11,7 @@ from torch import Tensor
 
 from wholeframe.analysis.inspection import working_copy
 from wholeframe.files import replace_with
+from wholeframe.inference.cards import FORMAT
 from wholeframe.inference.framing import TRAINING_CROPS
 from wholeframe.inference.networks import Inputs, Network
 from wholeframe.photos.finding import stamp
@@ -30,7 +31,7 @@ class InputLoader:
         network, files = self._network, self._files[row]
         if not network.card.frozen:
             return network.inputs(working_copy(files), crops, int(torch.randint(2**31, ())))
-        key = repr((files, stamp(files), network.card.trunk, network.preset.framing.value, crops))
+        key = repr((files, stamp(files), network.card.trunk, network.preset.framing.value, crops, FORMAT))
         path = self._folder / hashlib.sha256(key.encode()).hexdigest()[:24]
         if not path.exists():
             maps, summaries = network.inputs(working_copy(files), crops)

@@ -51,10 +51,10 @@ def train_network(network: Network, data: Dataset, request: Request, trainer: Tr
         maps, summaries, counts = loader.batch(batch.tolist())
         return F.binary_cross_entropy_with_logits(subnet(maps, summaries), high[batch].repeat_interleave(counts))
 
-    trainer.stages = len(network.mna.subnets) + network.preset.scene_aware
+    trainer.stages = len(network.mna.members) + network.preset.scene_aware
     validation = shuffled_batches(checked, size, np.random.default_rng(0)) if len(checked) else []
-    for sizes, subnet in zip(network.preset.pools, network.mna.subnets, strict=True):
-        name = "Pooling " + ", ".join(f"{side}×{side}" for side in sizes)
+    names = ["Pooling " + ", ".join(f"{side}×{side}" for side in sizes) for sizes in network.preset.pools]
+    for name, subnet in zip([*names, "Appeal"], network.mna.members, strict=False):
         trainer.fit(name, subnet, loss, lambda random: shuffled_batches(rows, size, random, shapes), validation)
 
     if network.mna.aggregation and len(other_half):

@@ -96,7 +96,7 @@ class CropView(AnalysisView):
             analysis = known or CropAnalysis(self.space.library, photo, task.progress)
             suggestions = analysis.suggest(shape)
             task.post(self._show, analysis, suggestions, keep_box)
-            return analysis.confirm(suggestions)
+            return analysis.confirm(suggestions, task.progress)
 
         def confirmed(suggestions: CropSuggestions) -> None:
             first, photo = self.canvas.suggestions, self.space.photo

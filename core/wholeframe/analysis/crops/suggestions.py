@@ -51,7 +51,7 @@ class CropSuggestions(NamedTuple):
     @property
     def sentence(self) -> str:
         if not self.improving:
-            return "No crop improves this photo."
+            return "The frame is good as it is: no crop improves it."
         number = self.crops.index(self.improving[0]) + 1
         return f"Crop {number} improves the {'photo' if self.exhaustive else 'framing'}."
 
@@ -67,7 +67,7 @@ def _smoothed(boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
 def _best_and_worst(
     boxes: np.ndarray, scores: np.ndarray, whole: float, faces: Sequence[Face], spread: np.ndarray
 ) -> CropSuggestions:
-    harm = windows.harm_to_faces(boxes, faces)
+    harm = windows.harm_to_people(boxes, faces)
     allowed = np.flatnonzero(harm == harm.min())
     best = allowed[windows.distinct_best(boxes[allowed], scores[allowed], SUGGESTIONS)]
     *crops, worst = (Crop(Box(*boxes[index].tolist()), float(scores[index])) for index in (*best, scores.argmin()))
@@ -76,6 +76,8 @@ def _best_and_worst(
 
 def suggest(score: BoxScorer, photo_aspect: float, shape: float | None, faces: Sequence[Face]) -> CropSuggestions:
     boxes = windows.candidates(photo_aspect, shape)
+    if shape is None or abs(shape / photo_aspect - 1) < 0.01:  # any other shape is asked for, however little it cuts
+        boxes = boxes[windows.area(boxes) <= windows.LARGEST_AREA]
     probes = windows.everywhere(MAP_WINDOW, MAP_WINDOW, 0.05)
     scores, probed, whole = np.split(score(np.vstack([boxes, probes, [WHOLE]])), [len(boxes), -1])
     return _best_and_worst(boxes, scores, float(whole[0]), faces, _smoothed(probes, probed))

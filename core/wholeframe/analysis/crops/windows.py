@@ -13,6 +13,8 @@ SHAPES = ("free", "original", "1:1", "4:5", "3:2", "2:3", "16:9", "9:16")
 SMALLEST_SIDE = 0.45  # of the largest window of a shape
 SMALLEST_DRAG = 0.05
 DISTINCT_BELOW = 0.7  # overlap
+LARGEST_AREA = 0.82  # of the frame; a window that keeps more is no different from it
+BODY_WIDTH, KNEES, SOLES = 3.0, 5.5, 9.5  # in widths of the face, and in its heights from its top
 
 
 def parse_shape(text: str, photo_aspect: float) -> float | None:
@@ -33,8 +35,7 @@ def overlap(boxes: np.ndarray, other: Sequence[float] | np.ndarray) -> np.ndarra
     low = np.maximum(boxes[..., :2], other[..., :2])
     high = np.minimum(boxes[..., 2:], other[..., 2:])
     common = (high - low).clip(0).prod(-1)
-    areas = sum((box[..., 2:] - box[..., :2]).prod(-1) for box in (boxes, other))
-    return common / (areas - common)
+    return common / (area(boxes) + area(other) - common)
 
 
 def slid(width: float, height: float, lefts: np.ndarray, tops: np.ndarray) -> np.ndarray:
@@ -45,6 +46,10 @@ def slid(width: float, height: float, lefts: np.ndarray, tops: np.ndarray) -> np
 def everywhere(width: float, height: float, step: float) -> np.ndarray:
     lefts, tops = (np.linspace(0, 1 - side, 1 + int(np.ceil((1 - side) / step - 1e-6))) for side in (width, height))
     return slid(width, height, lefts, tops)
+
+
+def area(boxes: np.ndarray) -> np.ndarray:
+    return (boxes[..., 2:] - boxes[..., :2]).prod(-1)
 
 
 def candidates(photo_aspect: float, shape: float | None) -> np.ndarray:
@@ -58,17 +63,31 @@ def candidates(photo_aspect: float, shape: float | None) -> np.ndarray:
     return np.vstack(boxes[:-1] if largest.width * largest.height > 0.99 else boxes)
 
 
-def harm_to_faces(boxes: np.ndarray, faces: Sequence[Face]) -> np.ndarray:
-    """0 for a window that harms none. Cutting through a face is worse than leaving a subject out."""
-    harm = np.zeros(len(boxes))
-    for face in faces:
-        box = face.box  # the detector's box has no hair
-        room = np.array([-0.1 * box.width, -0.3 * box.height, 0.1 * box.width, 0.05 * box.height])
-        for head, cost in ((np.array(box), 4), ((box + room).clip(0, 1), 1)):
-            inside = (boxes[:, :2] <= head[:2] + 1e-6).all(1) & (boxes[:, 2:] >= head[2:] - 1e-6).all(1)
-            touched = overlap(boxes, head) > 0
-            harm += cost * (touched & ~inside) + face.subject * ~touched
+def _harm_to_head(boxes: np.ndarray, face: Face) -> np.ndarray:
+    box, harm = face.box, np.zeros(len(boxes))  # the detector's box has no hair
+    room = np.array([-0.2 * box.width, -0.45 * box.height, 0.2 * box.width, 0.15 * box.height])
+    for head, cost in ((np.array(box), 16), ((box + room).clip(0, 1), 4)):
+        inside = (boxes[:, :2] <= head[:2] + 1e-6).all(1) & (boxes[:, 2:] >= head[2:] - 1e-6).all(1)
+        touched = overlap(boxes, head) > 0
+        harm += cost * (touched & ~inside) + 4 * face.subject * ~touched
     return harm
+
+
+def _harm_to_body(boxes: np.ndarray, face: Box) -> np.ndarray:
+    """Only the face is known, so the body is taken to stand upright under it."""
+    middle, reach = (face.left + face.right) / 2, BODY_WIDTH * face.width / 2
+    knees, soles = (face.top + heights * face.height for heights in (KNEES, SOLES))
+    left, top, right, bottom = boxes.T
+    shown = overlap(boxes, (middle - reach, face.top, middle + reach, soles)) > 0
+    halved = ((left > 0) & (abs(left - middle) < reach)) | ((right < 1) & (abs(right - middle) < reach))
+    feet_were_there = (knees + soles) / 2 < 1
+    footless = feet_were_there & (bottom > knees) & (bottom < min(soles, 1) - 1e-6)
+    return 1.0 * (shown & halved) + (shown & footless) + 16 * (shown & (top > face.bottom))
+
+
+def harm_to_people(boxes: np.ndarray, faces: Sequence[Face]) -> np.ndarray:
+    """0 for a window that harms none. Worst is to cut a face, then hair or to lose a subject, then a body or feet."""
+    return sum((_harm_to_head(boxes, face) + _harm_to_body(boxes, face.box) for face in faces), np.zeros(len(boxes)))
 
 
 def distinct_best(boxes: np.ndarray, merit: np.ndarray, count: int) -> list[int]:

@@ -14,7 +14,8 @@ from wholeframe.photos.colour import to_srgb
 from wholeframe.photos.pixels import Decoded, fitted
 from wholeframe.signals import Face
 
-SEARCH_SIDES = (1024, 256)  # YuNet sees faces of about 10 to 300 px
+FINE, GLANCE, COARSE = 1024, 512, 256  # long sides; YuNet sees faces of about 10 to 300 px
+HINT = 0.08  # a face too small for the glance to find still raises its confidence so far
 TINY_CANDIDATE, CANDIDATE, CERTAIN = 0.1, 0.45, 0.8  # confidences; it is never sure of a face of a few pixels
 TINY = 16
 MAX_CANDIDATES, MAX_DOUBTFUL, MAX_SUBJECTS = 200, 4, 40
@@ -70,18 +71,26 @@ def _confirmed(folder: Path, decoded: Decoded, candidate: np.ndarray) -> np.ndar
     return found[found[:, 0].argmax()] if len(found) else None
 
 
+def _candidates(folder: Path, overview: Decoded) -> np.ndarray:
+    """The fine search costs the most, and is left out where a glance sees no hint of a face."""
+    pixels, sized = np.asarray(overview.upright(to_srgb(overview.image, None))), {}
+    for side in (FINE, GLANCE, COARSE):
+        size = fitted((pixels.shape[1], pixels.shape[0]), side)
+        method = cv2.INTER_LINEAR if side == FINE else cv2.INTER_AREA
+        pixels = sized[side] = cv2.resize(pixels, size, interpolation=method)
+    worth_a_search = sized[FINE].shape == sized[GLANCE].shape or len(_detect(folder, sized[GLANCE], HINT))
+    found = []
+    for side in (FINE, COARSE) if worth_a_search else (COARSE,):
+        seen = _detect(folder, sized[side], TINY_CANDIDATE)
+        seen = seen[(seen[:, 0] >= CANDIDATE) | ((seen[:, 3] < TINY) & (side == FINE))]
+        found.append(_moved(seen, overview.size[0] / sized[side].shape[1], np.zeros(2)))
+    return _distinct(np.vstack(found))[:MAX_CANDIDATES]
+
+
 def _search(folder: Path, decoded: Decoded, overview: Decoded) -> list[np.ndarray]:
     """A quick look at the whole frame proposes faces; a look at the real pixels confirms each."""
-    pixels = np.asarray(overview.upright(to_srgb(overview.image, None)))
-    found = []
-    for side in SEARCH_SIDES:
-        size = fitted((pixels.shape[1], pixels.shape[0]), side)
-        pixels = cv2.resize(pixels, size, interpolation=cv2.INTER_LINEAR if side == SEARCH_SIDES[0] else cv2.INTER_AREA)
-        seen = _detect(folder, pixels, TINY_CANDIDATE)
-        seen = seen[(seen[:, 0] >= CANDIDATE) | ((seen[:, 3] < TINY) & (side == SEARCH_SIDES[0]))]
-        found.append(_moved(seen, decoded.size[0] / size[0], np.zeros(2)))
     faces, doubtful = [], 0
-    for candidate in _distinct(np.vstack(found))[:MAX_CANDIDATES]:
+    for candidate in _candidates(folder, overview):
         if not ((candidate[1:3] > 0) & (candidate[1:3] < decoded.size)).all():
             continue
         if (face := _confirmed(folder, decoded, candidate)) is not None:

@@ -1,7 +1,6 @@
 """Parts photos from their files, gives each analyser a version and faces a table, and stops storing the score."""
 
 import json
-import math
 import os
 import secrets
 from typing import Any
@@ -86,7 +85,7 @@ def _create_tables() -> None:
         "predictions",
         _photo_key(),
         Column("model", Text, primary_key=True),
-        *(Column(name, Float) for name in ("aesthetic", "quality", "strictness")),
+        *(Column(name, Float) for name in ("aesthetic", "composition", "appeal", "quality", "strictness")),
         Column("scene", Text),
         *(Column(name, Text, nullable=False) for name in ("subnets_json", "scenes_json")),
     )
@@ -141,21 +140,12 @@ def _reshape_photos() -> None:
     _write("UPDATE photos SET marked_json = ?, synced_json = ? WHERE id = ?", marked)
 
 
-def _strictness(row: Any) -> float:
-    """Only the score was stored, so this solves the formula that format 1 made it with."""
-    shortfall = 8 * 0.07 * math.log1p(math.exp((0.65 - row.quality) / 0.07))
-    measured = 0.05 * math.log1p(row.noise)
-    if row.sharpness is not None:
-        measured -= 0.3 * math.log(0.1 + 0.9 * row.sharpness)
-    faults = -math.log(row.score / (30 + 70 * row.aesthetic))
-    return min(1.0, max(0.0, round((faults - measured / 2) / (shortfall + measured / 2), 9)))
-
-
 def _move_analyses() -> None:
+    """What was measured in the pixels. Features and scores came from another trunk, and are made again."""
     op.execute(
-        "INSERT INTO signals (photo_id, stamp, trunk_version, detail_version, faces_version, suggested_crop, "
+        "INSERT INTO signals (photo_id, stamp, detail_version, faces_version, suggested_crop, "
         "sharpness, noise, eyes_closed, face_count) "
-        "SELECT photo_id, stamp, version, '1', CASE WHEN face_count IS NOT NULL THEN '1' END, suggested_crop, "
+        "SELECT photo_id, stamp, '1', CASE WHEN face_count IS NOT NULL THEN '1' END, suggested_crop, "
         "sharpness, noise, eyes_closed, face_count FROM analyses WHERE version LIKE '2-%'"
     )
     faces = [
@@ -164,21 +154,7 @@ def _move_analyses() -> None:
         for number, (box, eyes, subject, closed) in enumerate(json.loads(found))
     ]
     _write("INSERT INTO faces VALUES (?, ?, ?, ?, ?, ?)", faces)
-    scores = _rows("SELECT scores.*, sharpness, noise FROM scores JOIN signals USING (photo_id)")
-    predictions = [
-        (
-            row.photo_id,
-            row.model,
-            row.aesthetic,
-            row.quality,
-            _strictness(row),
-            row.scene,
-            row.subnets_json,
-            row.scenes_json,
-        )
-        for row in scores
-    ]
-    _write("INSERT INTO predictions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", predictions)
+    op.execute("DELETE FROM features")
     op.drop_table("scores")
     op.drop_table("analyses")
 
