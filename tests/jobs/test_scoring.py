@@ -83,7 +83,7 @@ def test_a_new_version_of_one_analyser_reruns_no_other(library, scan, tmp_path, 
     assert unknown == set(signals_of(analyser))
 
     asked, submit = [], library.decoders.submit
-    monkeypatch.setattr(library.decoders, "submit", lambda *call: asked.append(call[2]) or submit(*call))
+    monkeypatch.setattr(library.decoders, "submit", lambda *call, **how: asked.append(call[2]) or submit(*call, **how))
     assert Scoring(library, Progress()).run(ids) == 1 and asked == [{analyser}] and library.photos(ids) == before
 
 

@@ -34,10 +34,10 @@ def in_process(monkeypatch):
     monkeypatch.setattr("wholeframe.inference.networks.framed", few_crops)
 
 
-def few_crops(image, framing, crops, seed):
+def few_crops(image, framing, crops, *rest):
     from wholeframe.inference.framing import framed
 
-    return framed(image, framing, min(crops, 2), seed)
+    return framed(image, framing, min(crops, 2), *rest)
 
 
 @pytest.mark.parametrize("preset", [name for name, preset in PRESETS.items() if preset.from_paper])

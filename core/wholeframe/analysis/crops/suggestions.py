@@ -51,7 +51,7 @@ class CropSuggestions(NamedTuple):
     @property
     def sentence(self) -> str:
         if not self.improving:
-            return "The frame is good as it is: no crop improves it."
+            return "This photo is good as it is: no crop improves it."
         number = self.crops.index(self.improving[0]) + 1
         return f"Crop {number} improves the {'photo' if self.exhaustive else 'framing'}."
 
