@@ -58,7 +58,9 @@ class Identification:
                 remote.read_files, [twin.path for twin in doubtful], urgency=Urgency.SOON
             )
             if not isinstance(reading.exception(), WorkerCrashed):
-                staying |= {twin.id for twin, file in zip(doubtful, reading.result(), strict=True) if twin.holds(file)}
+                found = zip(doubtful, reading.result(), strict=True)
+                # A file that is half written cannot show that its picture has gone.
+                staying |= {twin.id for twin, file in found if twin.holds(file) or (twin.in_place and not file.whole)}
         return [twin._replace(has_left=twin.id not in staying) for twin in twins]
 
     def _known(self, files: list[ScannedFile]) -> Known:
