@@ -18,6 +18,7 @@ from wholeframe.catalog import known
 from wholeframe.geometry import Box
 from wholeframe.jobs import remote
 from wholeframe.jobs.albums import create_album, rescan
+from wholeframe.jobs.importing import import_paths
 from wholeframe.jobs.syncing import sync
 from wholeframe.jobs.thumbnails import thumbnail_jpeg
 from wholeframe.photos.xmp import Packet
@@ -407,3 +408,11 @@ def test_a_half_copied_pair_gets_nothing_from_an_untimed_photo_that_had_its_name
     _, jpeg = save_pair(tmp_path, "IMG")
     jpeg.write_bytes(jpeg.read_bytes()[:9000])
     assert stars(scan(tmp_path)) == {"IMG.CR2": 0}
+
+
+def test_another_picture_with_an_exports_name_length_and_folder_name_is_a_photo(cli, library, tmp_path):
+    for job, index in (("one/shoot", 1), ("two/keepers", 2)):
+        os.utime(save(tmp_path / job / "a.tif", sample(index).resize((90, 60))), (index, index))
+    cli("export", tmp_path / "one/shoot", "--to", tmp_path / "one/keepers")
+    found = import_paths(library, [tmp_path], Progress())
+    assert len(found.ids) == 2 and found.skipped == {"earlier export": 1}

@@ -1,8 +1,11 @@
 """The files that exports have made, so that a scan of the shoot does not take them for new photos."""
 
 import os
+import zlib
 from collections import defaultdict
 from collections.abc import Container, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from sqlalchemy import insert, select
@@ -17,23 +20,29 @@ def _folder_name(path: str) -> str:
     return os.path.basename(os.path.dirname(path))
 
 
+def _sample(path: str | Path) -> int:
+    with suppress(OSError), open(path, "rb") as file:
+        file.seek((length := file.seek(0, os.SEEK_END)) // 2)
+        return zlib.crc32(file.read(4096), length % 2**32)
+    return -1
+
+
 class ExportedFile(NamedTuple):
     """A row of the table of exports."""
 
     name: str
     folder: str
     stamp: int
-    length: int
+    sample: int
     inode: int | None
     source: str
     source_folder: str
 
     @classmethod
-    def at(cls, path: str, status: Status, photo: Photo, exact_copy: bool) -> "ExportedFile":
-        folder, name = os.path.split(path)
-        inode = status.inode if exact_copy else None
+    def at(cls, path: str, draft: Path, photo: Photo, exact_copy: bool) -> "ExportedFile":
+        (folder, name), status = os.path.split(path), status_of(draft)
         source = photo.fingerprint or "", _folder_name(photo.path)
-        return cls(name, folder, stamp_of([status]), status.length, inode, *source)
+        return cls(name, folder, stamp_of([status]), _sample(draft), status.inode if exact_copy else None, *source)
 
     def is_at(self, path: str, status: Status) -> bool:
         """It is still known when the job has been renamed, or copied to another drive."""
@@ -42,7 +51,7 @@ class ExportedFile(NamedTuple):
         if self.stamp == stamp_of([status]):
             return self.inode is None or in_place or in_its_namesake
         # A plain copy gives it a new time. So does a retouch, which is a photo.
-        return self.length == status.length and in_its_namesake and not in_place
+        return in_its_namesake and not in_place and self.sample == _sample(path)
 
 
 class ExportRecords:

@@ -136,7 +136,7 @@ exports = Table(
     Column("name", FileName, primary_key=True),
     Column("folder", FileName, primary_key=True),
     Column("stamp", Integer, nullable=False),
-    Column("length", Integer, nullable=False),
+    Column("sample", Integer, nullable=False),  # of its bytes, for when a copy has changed its stamp
     Column("inode", Integer),  # of an exact copy, whose name and stamp are those of its original too
     Column("source", Text, nullable=False),  # the original's fingerprint
     Column("source_folder", FileName, nullable=False),  # the last name of the original's

@@ -22,7 +22,7 @@ from wholeframe.library.library import Library
 from wholeframe.library.reports import SCORE_FIELDS, csv_text, delivered_line
 from wholeframe.library.table import PhotoTable
 from wholeframe.photos.editors import EDITORS, write_marks
-from wholeframe.photos.finding import Finder, canonical, stamp, status_of
+from wholeframe.photos.finding import Finder, canonical, stamp
 from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind, write_owner
 from wholeframe.photos.xmp import BadXmp, Packet
 from wholeframe.progress import Progress
@@ -156,7 +156,7 @@ class _Export:
                 flush(draft)
                 ready.append((draft, target := folder / (stem + piece.ending)))
                 if target.suffix.lower() != ".xmp":
-                    made.append(ExportedFile.at(canonical(target), status_of(draft), photo, not piece.is_draft))
+                    made.append(ExportedFile.at(canonical(target), draft, photo, not piece.is_draft))
             self._library.exports.add(made)  # first, so that no kill leaves a copy that a scan takes for a new photo
             for draft, target in ready:
                 publish(draft, target)

@@ -58,7 +58,7 @@ def _create_tables() -> None:
         Column("name", LargeBinary, primary_key=True),
         Column("folder", LargeBinary, primary_key=True),
         Column("stamp", Integer, nullable=False),
-        Column("length", Integer, nullable=False),
+        Column("sample", Integer, nullable=False),
         Column("inode", Integer),
         Column("source", Text, nullable=False),
         Column("source_folder", LargeBinary, nullable=False),
