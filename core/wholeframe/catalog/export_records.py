@@ -85,9 +85,9 @@ class ExportRecords:
                     found[path] = alike.get(stamp_of([status])) or alike.popitem()[1]
         return found
 
-    def held_by(self, fingerprints: Sequence[str], photo_ids: Container[int]) -> set[str]:
-        """Those of the fingerprints that a file of one of these photos has, or once had."""
-        query = select(files.c.fingerprint, files.c.photo_id)
+    def held_by(self, fingerprints: Sequence[str], photo_ids: Container[int], paths: Container[str]) -> set[str]:
+        """Those of the fingerprints that a file of one of these photos, or at one of these paths, has or once had."""
+        query = select(files.c.fingerprint, files.c.photo_id, files.c.path)
         with self._database.read() as connection:
-            rows = (connection.execute(query.where(files.c.fingerprint.in_(batch))) for batch in batches(fingerprints))
-            return {fingerprint for batch in rows for fingerprint, photo_id in batch if photo_id in photo_ids}
+            parts = (connection.execute(query.where(files.c.fingerprint.in_(batch))) for batch in batches(fingerprints))
+            return {row.fingerprint for part in parts for row in part if row.photo_id in photo_ids or row.path in paths}

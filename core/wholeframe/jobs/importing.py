@@ -123,9 +123,11 @@ def import_paths(
     scan.finish()
 
     result = scan.result
+    further_up: set[str] = set()
     # A folder of exports that is opened by itself is a shoot, and may have exports of its own further down.
     for _, level in sorted(exported.items()):
-        present = library.exports.held_by(list({source for _, source in level}), set(result.ids))
+        present = library.exports.held_by(list({source for _, source in level}), set(result.ids), further_up)
+        further_up.update(path for family, _ in level for path in family.photos)
         for chunk in _chunks(family for family, source in level if source not in present):
             scan.add(chunk)
         scan.finish()
