@@ -71,3 +71,12 @@ def test_the_exhaustive_searchs_figures_are_not_called_framing(user, tmp_path):
     user.wait(lambda: view.canvas.suggestions.exhaustive)
     texts = [part.text() for part in (view.sentence, view.whole, view.reading, view.choices[0])]
     assert "aesthetics" in view.reading.text() and not any("fram" in text.replace("Whole frame", "") for text in texts)
+
+
+def test_crops_keep_the_photos_shape_until_another_is_chosen(user, tmp_path):
+    user.drop(save(tmp_path / "a.jpg"))
+    user.press("R")
+    user.wait(lambda: user.window.crop_view.canvas.suggestions)
+    view = user.window.crop_view
+    assert view.shape.currentText() == "original" and view.canvas.locked
+    assert all(abs(crop.box.width - crop.box.height) < 1e-6 for crop in view.canvas.suggestions.crops)

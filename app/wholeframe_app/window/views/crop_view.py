@@ -43,6 +43,8 @@ class CropView(AnalysisView):
         self._searching: Task | None = None
         self.shape = named(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Crop shape")
         self.shape.addItems(SHAPES)
+        self.shape.setCurrentIndex(SHAPES.index(state.crop_shape))
+        self.canvas.locked = parse_shape(state.crop_shape, 1) is not None
         self.shape.setToolTip("Choose a shape, or type one such as 5:7")
         self.choices = [button(f"Crop {number + 1}", partial(self.choose, number)) for number in range(SUGGESTIONS)]
         for choice in self.choices:
