@@ -37,6 +37,11 @@ def _may_have_moved(file: ScannedFile, at_path: Sequence[KnownFile]) -> bool:
     return same is None or same.has_heirs
 
 
+def _is_being_rewritten(twin: KnownFile, file: ScannedFile) -> bool:
+    """Then it cannot show that its picture has gone."""
+    return twin.in_place and not file.whole and twin.inode == file.status.inode
+
+
 class Identification:
     """One scan's matching. A family that cannot be judged alone waits in `undecided` for the end of the scan."""
 
@@ -59,8 +64,7 @@ class Identification:
             )
             if not isinstance(reading.exception(), WorkerCrashed):
                 found = zip(doubtful, reading.result(), strict=True)
-                # A file that is half written cannot show that its picture has gone.
-                staying |= {twin.id for twin, file in found if twin.holds(file) or (twin.in_place and not file.whole)}
+                staying |= {twin.id for twin, file in found if twin.holds(file) or _is_being_rewritten(twin, file)}
         return [twin._replace(has_left=twin.id not in staying) for twin in twins]
 
     def _known(self, files: list[ScannedFile]) -> Known:
