@@ -108,6 +108,7 @@ class AppealHead(nn.Module):
 
     def forward(self, inputs: Maps, summary: Tensor) -> Tensor:
         appeal, stretch = self.readings(summary * self.gain).unbind(1)
+        stretch = stretch.detach()  # a user's labels say nothing of it
         return appeal - self.stretch_cost * ((stretch.square() + self.SLACK**2).sqrt() - self.SLACK)
 
 

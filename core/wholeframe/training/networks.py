@@ -16,6 +16,7 @@ from wholeframe.training.request import Request
 from wholeframe.training.trainer import Trainer, shuffled_batches
 
 VALIDATION_SHARE = 0.1
+APPEAL_RATE_FACTOR = 5  # it is one linear layer, so a step moves it far less than a sub-network
 
 
 def fit_aggregation(
@@ -54,8 +55,11 @@ def train_network(network: Network, data: Dataset, request: Request, trainer: Tr
     trainer.stages = len(network.mna.members) + network.preset.scene_aware
     validation = shuffled_batches(checked, size, np.random.default_rng(0)) if len(checked) else []
     names = ["Pooling " + ", ".join(f"{side}×{side}" for side in sizes) for sizes in network.preset.pools]
-    for name, subnet in zip([*names, "Appeal"], network.mna.members, strict=False):
-        trainer.fit(name, subnet, loss, lambda random: shuffled_batches(rows, size, random, shapes), validation)
+    rate = trainer.learning_rate
+    for name, member in zip([*names, "Appeal"], network.mna.members, strict=False):
+        trainer.learning_rate = rate * (APPEAL_RATE_FACTOR if member is network.mna.appeal else 1)
+        trainer.fit(name, member, loss, lambda random: shuffled_batches(rows, size, random, shapes), validation)
+    trainer.learning_rate = rate
 
     if network.mna.aggregation and len(other_half):
         both = np.concatenate([other_half, checked])
