@@ -72,11 +72,11 @@ def test_the_core_presets_learn_from_each_source(cli, ava, tmp_path, in_process)
 
 
 def tinted(folder, subjects, crops):
-    """Each crop twice, as rated by someone who likes only warm colours."""
+    """Each crop twice, as rated by someone who, unlike the shipped model, likes only cool colours."""
     for number, (subject, step) in enumerate(product(subjects, range(crops))):
         grey = sample(subject).convert("L").resize((160, 160))
         grey = grey.crop((12 * step, 6 * step, 12 * step + 96, 6 * step + 80))
-        for name, tint, delay in (("good", "orange", 100), ("bad", "cyan", 200)):
+        for name, tint, delay in (("good", "cyan", 100), ("bad", "orange", 200)):
             save(folder / name / f"{number}.jpg", ImageOps.colorize(grey, "black", tint), seconds=200 * number + delay)
     return folder
 
