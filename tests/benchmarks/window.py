@@ -79,7 +79,10 @@ def while_scoring(scratch):
     with tempfile.TemporaryDirectory(dir=scratch) as home:
         window = opened(home)
         space, grid, canvas = window.space, window.grid, window.viewer.canvases[0]
-        window.albums.import_paths([inputs.linked(scratch / "3000", inputs.CAMERA_JPEGS, 3000)])
+        folder, scored = inputs.linked(scratch / "3000", inputs.CAMERA_JPEGS, 3000), []
+        dropped = time.perf_counter()
+        space.updated.connect(lambda: (space.table["score"] > 0).any() and scored.append(time.perf_counter()))
+        window.albums.import_paths([folder])
 
         def first_screen():
             photos = space.photos(space.shown[grid.visible()].tolist())
@@ -88,6 +91,7 @@ def while_scoring(scratch):
         show("Drop of 3,000 to the first screen of thumbnails", f"{wait(first_screen):.2f} s")
         show("From there to all 3,000 listed", f"{wait(lambda: len(space.table) == 3000):.1f} s")
         wait(lambda: (space.table["score"] > 0).sum() > 5)
+        show("Drop of 3,000 to the first score", f"{scored[0] - dropped:.1f} s")
         late = scroll_for(window, 10)
         show(
             "Lateness of a 10 ms timer, scoring and scrolling",
