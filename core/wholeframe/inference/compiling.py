@@ -8,7 +8,7 @@ import onnxruntime
 import torch
 
 from wholeframe.inference.downloads import fetch
-from wholeframe.inference.graphs import Part
+from wholeframe.inference.graphs import PREPARING, Part
 from wholeframe.inference.quantising import export, level, measure_peaks, quantise
 from wholeframe.inference.text import tokens_of
 from wholeframe.inference.torch_backend import load_trunk
@@ -18,7 +18,6 @@ from wholeframe.nets.siglip import SiglipText
 from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.progress import Progress
 
-PREPARING = "Preparing the model for this computer (once)"
 _ROWS, _COLUMNS = 7, 11  # of the examples; any other grid runs too
 _TEXTS = (
     "a photo of a bride laughing with her friends at a wedding in a garden",

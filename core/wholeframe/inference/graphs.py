@@ -14,6 +14,7 @@ from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.progress import Progress
 from wholeframe.workers import run_in_child
 
+PREPARING = "Preparing the model for this computer (once)"
 GRAPH_VERSION = 2  # raise it with any change to what a graph computes, so that compiled copies are made again
 
 
@@ -63,7 +64,7 @@ def prepare(trunk: VitConfig, parts: list[Part], progress: Progress) -> None:
     (folder := graph_path(trunk, parts[0]).parent).mkdir(exist_ok=True)
     lock = FileLock(folder / "compiling.lock")
     while not lock.is_locked:
-        progress.step("Preparing the model for this computer (once)")
+        progress.step(PREPARING)
         try:
             lock.acquire(timeout=0.2)
         except Timeout:  # another program is at it
