@@ -31,14 +31,15 @@ def timed(work):
     return time.perf_counter() - start
 
 
-def run(home, *arguments):
+def run(home, *arguments, quiet=True):
     """Seconds from start to exit, and the peak memory of all processes in GB."""
     start, peak = time.perf_counter(), 0
     command, environment = (
         [sys.executable, "-m", "wholeframe_app", *map(str, arguments)],
         os.environ | {"WHOLEFRAME_HOME": str(home)},
     )
-    process = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    output = subprocess.DEVNULL if quiet else None
+    process = psutil.Popen(command, env=environment, stdout=output, stderr=output)
     while True:
         with suppress(psutil.TimeoutExpired):
             assert process.wait(0.25) == 0, arguments

@@ -18,16 +18,16 @@ from wholeframe.signals import DETAIL, FACES, SUMMARY_WIDTH, Prediction
 CAMERA_JPEGS = sorted(SHARED.glob("camera/jpeg/*"))
 
 
-def linked(folder, sources, count):
+def linked(folder, sources, count, copies=400):
     """`count` photos that cost no disk, each with a row, a decode and a thumbnail of its own."""
     if not folder.exists():
         seeds = folder.with_name(f"{folder.name}-seeds")
         seeds.mkdir(parents=True)
         folder.mkdir()
-        copies = [shutil.copyfile(source, seeds / source.name) for source in sources]
+        originals = [shutil.copyfile(source, seeds / source.name) for source in sources]
         for number in range(count):
-            seed = copies[number % len(copies)]
-            if number < 400:  # true copies with their own times, so that they share no thumbnail or burst
+            seed = originals[number % len(originals)]
+            if number < copies:  # true copies with their own times, so that they share no thumbnail or burst
                 restamp(shutil.copyfile(seed, folder / f"{number:05}{seed.suffix}"), number)
             else:
                 os.link(seed, folder / f"{number:05}{seed.suffix}")

@@ -59,18 +59,27 @@ def fetch_face_models(progress: Progress) -> Path:
     return paths.downloads()
 
 
+def _record(file: Path, digest: str) -> tuple[Path, bytes]:
+    return file.with_name(f".{file.name}.checked"), f"{digest} {stamp([str(file)])}".encode()
+
+
+def note_whole(file: Path, digest: str) -> None:
+    record, state = _record(file, digest)
+    with suppress(OSError):  # the folder may be read-only
+        record.write_bytes(state)
+
+
 def _is_whole(file: Path, digest: str) -> bool:
     """Reading a trunk takes seconds, so it is read again only once its length or time has changed."""
     if not file.exists():
         return False
-    record, state = file.with_name(f".{file.name}.checked"), f"{digest} {stamp([str(file)])}".encode()
+    record, state = _record(file, digest)
     if record.exists() and record.read_bytes() == state:
         return True
     with file.open("rb") as stream:
         if hashlib.file_digest(stream, "sha256").hexdigest() != digest:
             return False
-    with suppress(OSError):  # the folder may be read-only
-        record.write_bytes(state)
+    note_whole(file, digest)
     return True
 
 
