@@ -10,12 +10,15 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pillow_heif
 import pytest
 import skimage.data
-from PIL import Image
+from PIL import Image, ImageFilter
 from PIL.ExifTags import IFD, Base
 
+from wholeframe.catalog.records import Photo
+from wholeframe.library.table import PhotoTable
 from wholeframe.photos.decoding import decode
 
 pillow_heif.register_heif_opener()
@@ -110,3 +113,28 @@ def resize_or_fail(files, *arguments):
 
 def marks_of(photo):
     return photo.stars, photo.flag, photo.label
+
+
+@cache
+def _looks():
+    return np.linalg.qr(np.random.default_rng(0).normal(size=(768, 100)))[0].T
+
+
+def table_of(*frames, shifts=None, people=()):
+    """Each frame is a time, which of some unrelated looks it has, and any other fields."""
+    photos = [
+        Photo(n + 1, f"/{n}.jpg", taken=time, **{"score": 50.0} | (fields[0] if fields else {}))
+        for n, (time, _, *fields) in enumerate(frames)
+    ]
+    return PhotoTable(photos, _looks()[[frame[1] for frame in frames]], shifts, people={one.id: one for one in people})
+
+
+def posed(*people, blurred=None):
+    """Portraits side by side, each given as "001_smiling". `blurred` is the place of one whose face is out of focus."""
+    image = Image.new("RGB", (360 * len(people), 480))
+    for place, name in enumerate(people):
+        portrait = Image.open(SHARED / f"photos/portraits/{name}.jpg").resize((480, 480))
+        if place == blurred:
+            portrait.paste(portrait.filter(ImageFilter.GaussianBlur(3.5)).crop((140, 110, 340, 380)), (140, 110))
+        image.paste(portrait.crop((60, 0, 420, 480)), (360 * place, 0))
+    return image

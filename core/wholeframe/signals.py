@@ -10,15 +10,17 @@ from wholeframe.geometry import Box
 
 SCENES = ("human", "plant", "architecture", "landscape", "static", "animal", "night")
 EMBEDDING_WIDTH = 768
+IDENTITY_WIDTH = 256  # of a face's embedding
 SUMMARY_WIDTH = 5 * EMBEDDING_WIDTH  # the embedding, then the mean and deviation of two layers
 POOL_SIZES = (12, 9, 6, 4, 2)
 LOGIT_SPREAD = 1.3  # the deviation of the logit of P(high) over ordinary photos
-EYES_CLOSED_FROM = 0.5
+EYES_CLOSED_FROM = SMILING_FROM = 0.5
 SOFT_BELOW = 0.36
 
 TRUNK = Analyser("trunk", 2)  # with the heads over it; each model has its own predictions
-FACES = Analyser("faces", 1)
+FACES = Analyser("faces", 2)
 DETAIL = Analyser("detail", 1)
+TONES = Analyser("tones", 1)
 
 
 @dataclass
@@ -47,37 +49,21 @@ class Signals:
             analyser=TRUNK,
         )
     )
-    sharpness: float | None = declare(
-        Field(
-            "Sharpness",
-            sort=Order.HIGH_FIRST,
-            filters={"Sharp": Between(SOFT_BELOW), "Soft": Between(below=SOFT_BELOW)},
-            group="Focus",
-            bar=True,
-            analyser=DETAIL,
-        )
-    )
+    sharpness: float | None = declare(Field("Sharpness", sort=Order.HIGH_FIRST, bar=True, analyser=DETAIL))
     noise: float | None = declare(Field("Noise", printed=False, analyser=DETAIL))
+    tone: float | None = declare(Field("Mean tone", printed=False, analyser=TONES))
+    blown: float | None = declare(Field("Share that is blown", printed=False, analyser=TONES))
     face_count: int | None = declare(
         Field(
             "Faces",
             Kind.COUNT,
             sort=Order.HIGH_FIRST,
             filters={"With faces": Between(1), "No faces": OneOf(0)},
-            group="People",
             alias="faces",
             analyser=FACES,
         )
     )
-    eyes_closed: float | None = declare(
-        Field(
-            "Eyes closed",
-            sort=Order.HIGH_FIRST,
-            filters={"Eyes open": Between(below=EYES_CLOSED_FROM), "Eyes closed": Between(EYES_CLOSED_FROM)},
-            group="People",
-            analyser=FACES,
-        )
-    )
+    eyes_closed: float | None = declare(Field("Eyes closed", sort=Order.HIGH_FIRST, analyser=FACES))
 
 
 SIGNALS = declared(Signals)
@@ -94,7 +80,10 @@ class Face(NamedTuple):
     box: Box
     eyes: Sequence[float]  # x and y of each, as fractions of the photo
     subject: bool  # not a bystander
-    closed: float | None
+    closed: float | None = None
+    sharpness: float | None = None
+    smile: float | None = None
+    person: int | None = None  # once it has been grouped
 
 
 class Prediction(NamedTuple):
@@ -129,3 +118,7 @@ class Prediction(NamedTuple):
 def logit(probability: float) -> float:
     probability = min(max(probability, 1e-6), 1 - 1e-6)
     return math.log(probability / (1 - probability))
+
+
+def sigmoid(value: float) -> float:
+    return (1 + math.tanh(value / 2)) / 2

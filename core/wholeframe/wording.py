@@ -8,6 +8,10 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def ordinal(number: int) -> str:
+    return f"{number}{'th' if 10 < number % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
 def listed(reasons: dict[str, str]) -> str:
     """A line for each path."""
     return "\n".join(f"{path}: {reason}" for path, reason in reasons.items())

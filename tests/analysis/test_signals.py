@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter, ImageOps
 
-from helpers import SHARED, needs_shared, sample, save
+from helpers import SHARED, needs_shared, posed, sample, save
 from recipe.views import background_blurred, noisy, shaken
 from wholeframe.analysis.inspection import inspect
 from wholeframe.inference.downloads import face_models
@@ -78,3 +78,12 @@ def test_only_a_main_subjects_blink_counts(tmp_path):
         scene.paste(closed.resize((side, side)), (1100, 200))
         found = inspected(save(tmp_path / "a.png", scene))
         assert found.face_count == 2 and (found.eyes_closed >= 0.5) == counts
+
+
+@needs_shared
+def test_each_face_has_its_own_focus_and_smile(tmp_path):
+    found = inspected(save(tmp_path / "a.jpg", posed("001_neutral", "022_smiling", "032_smiling", blurred=2)))
+    neutral, smiling, blurred = sorted(found.faces)
+    assert neutral.smile < 0.5 < smiling.smile and max(neutral.closed, smiling.closed) < 0.5
+    assert blurred.sharpness < SOFT_BELOW < 0.5 < min(neutral.sharpness, smiling.sharpness)
+    assert blurred.subject and blurred.closed is None, "a face too soft to read is never open-eyed"

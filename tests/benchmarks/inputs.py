@@ -13,7 +13,7 @@ from helpers import SHARED, load, sample
 from wholeframe.catalog import schema
 from wholeframe.catalog.analyses import Analysis
 from wholeframe.catalog.records import Photo
-from wholeframe.signals import DETAIL, FACES, SUMMARY_WIDTH, Prediction
+from wholeframe.signals import DETAIL, FACES, SUMMARY_WIDTH, TONES, Prediction
 
 CAMERA_JPEGS = sorted(SHARED.glob("camera/jpeg/*"))
 
@@ -87,7 +87,7 @@ def invented_album(library, count):
     looks = random.normal(size=(997, SUMMARY_WIDTH)).astype(np.float32) + 1
     looks /= np.linalg.norm(looks[:, :768], axis=1, keepdims=True)
     scenes = random.dirichlet([0.3] * 7, 50).tolist()
-    signals = {DETAIL: {"sharpness": 0.7, "noise": 1}, FACES: {"face_count": 0}}
+    signals = {DETAIL: {"sharpness": 0.7, "noise": 1}, FACES: {"face_count": 0}, TONES: {"tone": 0.4, "blown": 0}}
 
     def analysis(n):
         prediction = Prediction(random.uniform(), random.uniform(0.5, 0.9), [0.5] * 5, scenes[n % 50])

@@ -1,14 +1,13 @@
 """Measures the signals beside the aesthetic model: python -m benchmarks.signals SCRATCH [PART…]."""
 
 import sys
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 from scipy.stats import spearmanr
-from sklearn.metrics import roc_auc_score
 
 from benchmarks import inputs
 from benchmarks.commands import show
@@ -35,26 +34,6 @@ def scored(library, paths):
     return library.sheet(ids)
 
 
-def eyes(library, scratch):
-    def pad(folder):
-        for kind in ("closed", "open"):
-            for file in sorted(PHOTOS.glob(f"eyes/{kind}/*"))[1::2]:  # the threshold was set on the other half
-                face = Image.open(file).convert("RGB")
-                ImageOps.expand(face, face.width // 2, "grey").save(folder / f"{kind}-{file.stem}.png")
-
-    table = scored(library, inputs.made(scratch / "eyes", pad))
-    closed, found = (
-        np.array([photo.name.startswith("closed") for photo in table.photos]),
-        np.nan_to_num(table["eyes_closed"]),
-    )
-    flagged = (
-        f"{(found[closed] >= 0.5).mean():.0%} of closed and {(found[~closed] >= 0.5).mean():.0%} of open eyes flagged"
-    )
-    read = ~np.isnan(table["eyes_closed"])
-    show(f"Eyes, the {read.sum()} that could be read", f"AUC {roc_auc_score(closed[read], found[read]):.3f}")
-    show(f"Eyes, {len(table)} faces", f"AUC {roc_auc_score(closed, found):.3f}; {flagged}")
-
-
 def focus(library, scratch):
     def damage(folder):
         random, disc = np.random.default_rng(1), np.hypot(*np.mgrid[-3:4, -3:4]) <= 3
@@ -70,13 +49,17 @@ def focus(library, scratch):
             for name, copy in copies.items():
                 copy.save(folder / f"{name}-{source.name}", quality=93)
 
-    photos = {photo.name: photo for photo in scored(library, inputs.made(scratch / "focus", damage)).photos}
+    table = scored(library, inputs.made(scratch / "focus", damage))
+    photos, soft = (
+        {photo.name: photo for photo in table.photos},
+        {photo.id for photo in compress(table.photos, table["soft"])},
+    )
     for fault in ("defocus", "shake", "noise", "both", "bokeh"):
         pairs = [(photos[f"clean-{file.name}"], photos[f"{fault}-{file.name}"]) for file in inputs.CAMERA_JPEGS]
         if fault == "bokeh":
             show(
                 "Newly called soft with only the background blurred",
-                sum(copy.soft and not clean.soft for clean, copy in pairs),
+                sum(copy.id in soft and clean.id not in soft for clean, copy in pairs),
             )
         else:
             wins = (
@@ -99,7 +82,10 @@ def bursts(library, scratch):
 
 
 def scores_of(predictions, details):
-    rows = [prediction._asdict() | detail for prediction, detail in zip(predictions, details, strict=True)]
+    rows = [
+        prediction._asdict() | detail | {"face_blur": 0}
+        for prediction, detail in zip(predictions, details, strict=True)
+    ]
     return overall_score({name: np.array([row[name] for row in rows], float) for name in rows[0]})
 
 
@@ -155,5 +141,5 @@ def taste(library, scratch):
 
 if __name__ == "__main__":
     with Library(Path(sys.argv[1], "home-signals")) as opened:
-        for part in sys.argv[2:] or ["eyes", "focus", "bursts", "parity", "taste"]:
+        for part in sys.argv[2:] or ["focus", "bursts", "parity", "taste"]:
             globals()[part](opened, Path(sys.argv[1]).absolute())

@@ -25,12 +25,12 @@ def test_a_set_shape_holds_on_panoramas_and_tiny_photos(cli, tmp_path):
         assert (right - left) * width / ((bottom - top) * height) == pytest.approx(0.8)
 
 
-def test_no_suggestion_cuts_through_a_face(cli, library, scan, tmp_path):
+def test_no_suggestion_cuts_through_a_face(cli, scan, tmp_path):
     path = save(tmp_path / "a.jpg", sample(0))
     crops = [
         crop["box"] for shape in ("free", "16:9") for crop in cli("crop", path, "--aspect", shape).lines[0]["crops"]
     ]
-    if not (faces := library.catalog.analyses.faces(scan(path)["a.jpg"])):
+    if not (faces := scan(path)["a.jpg"].faces):
         pytest.skip("the face models are absent")
     assert all(np.all(np.subtract(box, faces[0].box) * [1, 1, -1, -1] <= 0) for box in crops)
 

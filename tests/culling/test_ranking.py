@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from helpers import table_of
 from wholeframe.catalog.records import Photo
 from wholeframe.culling.score import overall_score
 from wholeframe.culling.selection import parse_amount
@@ -14,17 +15,6 @@ from wholeframe.library.browsing import View, arrange, ordered_rows, passing, so
 from wholeframe.library.columns import PhotoColumns
 from wholeframe.library.explaining import findings
 from wholeframe.library.table import PhotoTable
-
-LOOKS = np.linalg.qr(np.random.default_rng(0).normal(size=(768, 100)))[0].T
-
-
-def table_of(*frames, shifts=None):
-    """Each frame is a time, which of some unrelated looks it has, and any other fields."""
-    photos = [
-        Photo(n + 1, f"/{n}.jpg", taken=time, **{"score": 50.0} | (fields[0] if fields else {}))
-        for n, (time, _, *fields) in enumerate(frames)
-    ]
-    return PhotoTable(photos, LOOKS[[frame[1] for frame in frames]], shifts)
 
 
 def bias(stops):
@@ -68,11 +58,12 @@ def test_brackets_stay_whole_however_unlike_their_frames():
     assert sorted(table.best(4)) in ([0, 1, 2, 6], [3, 4, 5, 6])
 
 
-def test_closed_eyes_count_only_beside_open_ones():
-    blink, kiss = {"score": 60.0, "eyes_closed": 0.9}, {"score": 70.0, "eyes_closed": 0.9}
-    table = table_of((0, 0, blink), (0.1, 0, {"eyes_closed": 0.1}), (50, 1, kiss), (50.1, 1))
-    assert table["burst_rank"].tolist() == [2, 1, 1, 2]
-    assert findings(table, 0) == ["Eyes closed", "Eyes are open in the next frame"]
+@pytest.mark.parametrize(("tones", "words"), [({"tone": 0.7, "blown": 0.2}, "Blown"), ({"tone": 0.2}, "Dark")])
+def test_a_frame_that_is_misexposed_beside_its_neighbours_is_named_and_loses(tones, words):
+    sound = {"tone": 0.45, "blown": 0.0, "quality": 0.8}
+    faulty = sound | tones | {"quality": 0.7, "score": 55.0}
+    table = table_of((0, 0, faulty), (0.1, 0, sound), (99, 1, faulty))
+    assert [findings(table, row) for row in (0, 2)] == [[f"{words} beside the next frame"], []]
 
 
 def test_the_panel_says_why_a_frame_lost():

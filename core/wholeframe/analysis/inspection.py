@@ -55,4 +55,4 @@ def inspect(
     signals = {analyser: analyse(views) for analyser, analyse in _ON_PIXELS.items() if analyser in analysers}
     frame = whole_frame(views.working_copy) if TRUNK in analysers else None
     copy = views.working_copy if keep_copy else None
-    return Inspection(views.decoded.size, frame, copy, signals, views.faces, views.decoded.warning)
+    return Inspection(views.decoded.size, frame, copy, signals, views.faces, views.identities, views.decoded.warning)

@@ -18,4 +18,5 @@ class Inspection(NamedTuple):
     working_copy: Image.Image | None  # for any other
     signals: dict[Analyser, dict[str, Any]]
     faces: Sequence[Face]
+    identities: Sequence[np.ndarray | None]
     warning: str | None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from wholeframe.inference.framing import WORKING_SIDE
@@ -28,6 +29,7 @@ class Views:
 
     def __init__(self, files: list[str], face_models: Path | None = None, faces: Sequence[Face] = ()) -> None:
         self._files, self.face_models, self.faces = files, face_models, faces
+        self.identities: Sequence[np.ndarray | None] = ()  # the embedding of each face just found
         self.decoded = _halved(decode(files, DETAIL_SIDE), DETAIL_SIDE)
         self.overview = _halved(self.decoded, DETAIL_SIDE // 2)
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ class Analysis(NamedTuple):
     faces: Sequence[Face] = ()  # counts only where the face analyser ran
     summary: np.ndarray | None = None  # None where the trunk did not run
     predictions: Mapping[str, Prediction] = {}  # by model
+    identities: Sequence[np.ndarray | None] = ()  # each face's embedding
 
 
 class Due(NamedTuple):
@@ -47,6 +49,14 @@ def _prediction_row(photo_id: int, model: str, prediction: Prediction) -> dict[s
         "subnets_json": json.dumps([round(value, 6) for value in prediction.subnets]),
         "scenes_json": json.dumps([round(value, 6) for value in prediction.scenes]),
     }
+
+
+def _face_rows(analysis: Analysis) -> list[dict[str, Any]]:
+    embeddings = (None if identity is None else identity.tobytes() for identity in analysis.identities)
+    return [
+        face._asdict() | {"photo_id": analysis.photo.id, "number": number, "embedding": embedding}
+        for number, (face, embedding) in enumerate(zip_longest(analysis.faces, embeddings))
+    ]
 
 
 def copy_analyses(connection: Connection, sources: Mapping[int, int]) -> None:
@@ -102,14 +112,6 @@ class Analyses:
         joined = bytearray().join(found.get(photo_id, blank) for photo_id in ids)
         return np.frombuffer(joined, np.float16).reshape(len(ids), len(blank) // 2)
 
-    def faces(self, photo: Photo) -> list[Face]:
-        """The largest first."""
-        if not photo.face_count:
-            return []
-        query = select(*(faces.c[name] for name in Face._fields)).filter_by(photo_id=photo.id).order_by(faces.c.number)
-        with self._database.read() as connection:
-            return [Face._make(row) for row in connection.execute(query)]
-
     def _store_one(self, connection: Connection, analysis: Analysis) -> None:
         photo = analysis.photo
         if connection.scalar(select(photos.c.stamp).filter_by(id=photo.id)) != photo.stamp:
@@ -126,8 +128,7 @@ class Analyses:
             values |= measured | {f"{analyser.name}_version": self._versions[analyser]}
         if FACES in analysis.signals:
             connection.execute(delete(faces).filter_by(photo_id=photo.id))
-            rows = [face._asdict() | {"photo_id": photo.id, "number": n} for n, face in enumerate(analysis.faces)]
-            _upsert(connection, faces, rows)
+            _upsert(connection, faces, _face_rows(analysis))
         if analysis.summary is not None:
             if not photo.analysed:  # other models' predictions rested on other features
                 connection.execute(delete(predictions).filter_by(photo_id=photo.id))

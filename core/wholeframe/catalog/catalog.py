@@ -14,7 +14,8 @@ from sqlalchemy import Connection, and_, bindparam, case, delete, exists, func, 
 from wholeframe.catalog.analyses import Analyses
 from wholeframe.catalog.database import Database, batches
 from wholeframe.catalog.events import Change, Changes, Events
-from wholeframe.catalog.records import Photo
+from wholeframe.catalog.people import People, faces_of, write_people
+from wholeframe.catalog.records import Person, Photo
 from wholeframe.catalog.schema import choices, files, members, photos, predictions, signals
 from wholeframe.photos.facts import Role
 from wholeframe.photos.marks import MARKS
@@ -38,6 +39,7 @@ class Catalog:
         self.database = database
         self.events = Events()
         self.analyses = Analyses(database, self.events, heads_version)
+        self.people = People(database, self.events)
 
     @cached_property
     def _query(self) -> Any:
@@ -59,6 +61,7 @@ class Catalog:
                 columns[name] = null()
             elif field.analyser != TRUNK:
                 columns[name] = case((self.analyses.is_current(field.analyser), columns[name]))
+        columns["faces"] = null()
         query = select(*(columns[field.name].label(field.name) for field in fields(Photo))).select_from(joined)
         return query.where(photos.c.id.in_(bindparam("ids", expanding=True)))
 
@@ -67,8 +70,11 @@ class Catalog:
         found = {}
         with self.database.read() as connection:
             for batch in batches(ids):
-                for row in connection.execute(self._query, {"ids": batch, "model": model}).all():
-                    found[row[0]] = Photo(*row)
+                read = [Photo(*row) for row in connection.execute(self._query, {"ids": batch, "model": model}).all()]
+                by_photo = faces_of(connection, [photo.id for photo in read if photo.face_count])
+                for photo in read:
+                    photo.faces = by_photo.get(photo.id, ())
+                    found[photo.id] = photo
         return [found[photo_id] for photo_id in ids]
 
     def album_ids(self, album_id: int) -> list[int]:
@@ -84,10 +90,11 @@ class Catalog:
             return list(connection.scalars(select(photos.c.id).where(marked, ~moved)))
 
     @contextmanager
-    def editing(self, changes: Changes) -> Iterator[None]:
-        """A person's marks or stacks. The block runs once they are safe from a power cut, and before listeners do."""
+    def editing(self, changes: Changes, people: Sequence[Person] = ()) -> Iterator[None]:
+        """What the user gives. The block runs once it is safe from a power cut, and before listeners do."""
         with self.database.write() as connection:
             update_photos(connection, changes, given=True)
+            write_people(connection, people)
         yield
         self.events.announce(Change(list(changes), changes))
 

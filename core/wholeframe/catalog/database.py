@@ -23,6 +23,7 @@ def batches(items: Sequence[T], size: int = 2000) -> Iterator[Sequence[T]]:
 def _configure(raw: sqlite3.Connection, _: Any) -> None:
     # Only macOS heeds fullfsync, and without it leaves a commit in the drive's own cache.
     raw.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON")
+    raw.execute("PRAGMA secure_delete = ON")  # so that face data, once deleted, lingers in no free page
 
 
 class Database:
@@ -50,6 +51,18 @@ class Database:
         """Differs from its last value if anything was committed since."""
         return self._watcher.execute("PRAGMA data_version").fetchone()[0]
 
+    def empty_logs(self) -> None:
+        """The write-ahead logs hold rows as they once were."""
+        with self.read() as connection:
+            self._follow(connection).execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _follow(self, connection: Connection) -> sqlite3.Connection:
+        raw: Any = connection.connection.driver_connection
+        if not connection.info.get("journalled"):
+            journal.follow(raw, journal.journal_beside(self.path))
+            connection.info["journalled"] = True
+        return raw
+
     @contextmanager
     def read(self) -> Iterator[Connection]:
         try:
@@ -74,10 +87,7 @@ class Database:
         Every other writer waits meanwhile, so nothing slow belongs inside.
         """
         with self.read() as connection:
-            raw: Any = connection.connection.driver_connection
-            if not connection.info.get("journalled"):
-                journal.follow(raw, journal.journal_beside(self.path))
-                connection.info["journalled"] = True
+            raw = self._follow(connection)
             raw.execute(f"PRAGMA journal.synchronous = {'FULL' if precious else 'NORMAL'}")
             connection.exec_driver_sql("BEGIN IMMEDIATE")  # waits its turn, where a late upgrade would fail
             yield connection

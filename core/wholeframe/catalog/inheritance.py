@@ -6,6 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from wholeframe.catalog.face_notes import FaceNote
 from wholeframe.catalog.matching import Copy, Decision, Keep, Relation
 from wholeframe.catalog.reconciling import Reading, SyncState, first_reading, merge, reread
 from wholeframe.geometry import to_stored, to_upright
@@ -39,6 +40,7 @@ class Inheritance(NamedTuple):
     state: SyncState
     stack: int | None = None
     lost_its_crop: bool = False
+    face_notes: tuple[FaceNote, ...] = ()
 
 
 def ancestors_of(decision: Decision) -> dict[int, bool]:
@@ -119,4 +121,5 @@ def inherit(
         merge(state, _fit_crop(ancestors[other], files, looks_alike), other_has_left=related[other])
     reread(state, readings, is_copy=isinstance(decision, Copy))
     stack = next(filter(None, (ancestors[photo_id].row.stack for photo_id in related)), None)
-    return Inheritance(state, stack, lost_its_crop)
+    notes = next(filter(None, (ancestors[photo_id].row.face_notes for photo_id in related)), ())
+    return Inheritance(state, stack, lost_its_crop, notes)

@@ -8,7 +8,7 @@ import sqlite3
 from pathlib import Path
 from typing import NamedTuple
 
-KEPT = ("photos", "files", "sidecars", "exports", "albums", "members", "choices")
+KEPT = ("photos", "files", "sidecars", "exports", "albums", "members", "choices", "people")
 
 
 class Ledger(NamedTuple):
@@ -37,6 +37,11 @@ def _columns(connection: sqlite3.Connection, table: str) -> tuple[list[str], lis
     return [f'"{name}"' for name, _ in described], [f'"{name}"' for name, in_key in described if in_key]
 
 
+def _kept_tables(connection: sqlite3.Connection) -> list[str]:
+    """With the ledger. A catalog of an older format lacks some."""
+    return [table for table in (*KEPT, "ledger") if _columns(connection, table)[0]]
+
+
 def follow(connection: sqlite3.Connection, journal: Path) -> None:
     """From now on, what this connection writes to the catalog goes to the journal too."""
     connection.execute("ATTACH ? AS journal", [str(journal)])
@@ -56,7 +61,7 @@ def count_commit(connection: sqlite3.Connection) -> None:
 
 
 def write_from_catalog(connection: sqlite3.Connection, revision: int) -> None:
-    for table in (*KEPT, "ledger"):
+    for table in _kept_tables(connection):
         names, key = _columns(connection, table)
         # A column with no type stores whatever it is given, but an INTEGER key is the row's own number.
         shape = (
@@ -70,7 +75,7 @@ def write_from_catalog(connection: sqlite3.Connection, revision: int) -> None:
 
 def restore_catalog(connection: sqlite3.Connection) -> None:
     """Foreign keys must be off, so that the analyses of photos that are put back stay."""
-    for table in (*KEPT, "ledger"):
+    for table in _kept_tables(connection):
         names = ", ".join(_columns(connection, table)[0])
         connection.execute(f"DELETE FROM main.{table}")
         connection.execute(f"INSERT INTO main.{table} ({names}) SELECT {names} FROM journal.kept_{table}")

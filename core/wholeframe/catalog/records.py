@@ -2,16 +2,19 @@
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from wholeframe.geometry import WHOLE, Box
+from wholeframe.catalog.face_notes import FaceNote, amended, note_at
+from wholeframe.geometry import WHOLE, Box, to_stored
 from wholeframe.photos.editors import Placement
 from wholeframe.photos.marks import BLANK, MARKS, Marks, Statement, parsed, same
-from wholeframe.signals import EYES_CLOSED_FROM, SOFT_BELOW, Prediction, Signals
+from wholeframe.signals import Face, Prediction, Signals
 
+FACE_BLURS_BELOW, FACE_BLUR_RANGE = 0.42, 0.27  # of a face's sharpness
 _mark_values = attrgetter(*MARKS)
 
 
@@ -31,6 +34,19 @@ class Album(NamedTuple):
     name: str
     sources: list[str]
     clock_shifts: dict[str, float]
+
+
+class Person(NamedTuple):
+    """What the user has said of a group of faces."""
+
+    id: int
+    name: str | None = None
+    hidden: bool = False
+    key: bool | None = None  # None leaves it to how often they appear
+
+    @property
+    def title(self) -> str:
+        return self.name or f"Person {self.id}"
 
 
 @dataclass
@@ -54,12 +70,14 @@ class Facts:
     error: str | None = None
     warning: str | None = None
     stack: int | None = None
+    face_notes: tuple[FaceNote, ...] = ()
     synced_json: str | None = None
     strays: tuple[str, ...] = ()
     analysed: bool = False  # by the trunk
     suggested_crop: Box | None = None
     subnets_json: str | None = None
     scenes_json: str | None = None
+    faces: tuple[Face, ...] = ()  # as measured, the largest first
 
 
 @dataclass(slots=True)
@@ -112,13 +130,32 @@ class Photo(Signals, Marks, Facts):
         aesthetic, quality = self.aesthetic or 0.0, self.quality or 0.0
         return Prediction(aesthetic, quality, subnets, scenes, strictness, self.composition, self.appeal)
 
-    @property
-    def soft(self) -> bool:
-        return self.sharpness is not None and self.sharpness < SOFT_BELOW
+    def note_on(self, box: Box) -> FaceNote:
+        """What the user said of the face there, or with WHOLE of the frame. It is blank if they said nothing."""
+        return note_at(self.face_notes, to_stored(box, self.orientation))
+
+    def notes_with(self, boxes: Iterable[Box], **said: Any) -> tuple[FaceNote, ...]:
+        return amended(self.face_notes, [to_stored(box, self.orientation) for box in boxes], said)
 
     @property
-    def blinking(self) -> bool:
-        return self.eyes_closed is not None and self.eyes_closed >= EYES_CLOSED_FROM
+    def persons(self) -> list[int | None]:
+        """Whose each face is. The user's word goes before likeness."""
+        return [(self.face_notes and self.note_on(face.box).person) or face.person for face in self.faces]
+
+    @property
+    def said_sharp(self) -> bool:
+        return any(note.soft is False for note in self.face_notes)
+
+    @property
+    def face_blur(self) -> float:
+        """From 0 to 1: how much of the subjects' faces is out of focus, and by how far."""
+        blurred = whole = 0.0
+        for face in self.faces:
+            if face.subject and face.sharpness is not None:
+                whole += (area := face.box.width * face.box.height)
+                if face.sharpness < FACE_BLURS_BELOW and self.note_on(face.box).soft is not False:
+                    blurred += area * min(1, (FACE_BLURS_BELOW - face.sharpness) / FACE_BLUR_RANGE)
+        return blurred and blurred / whole
 
 
 def clock_time(seconds: float) -> datetime:

@@ -20,7 +20,9 @@ from sqlalchemy import (
     text,
 )
 
+from wholeframe.catalog.face_notes import FaceNote
 from wholeframe.fields import Field, Kind
+from wholeframe.geometry import Box
 from wholeframe.photos.marks import BLANK, MARKS
 from wholeframe.signals import ANALYSERS, SIGNALS, TRUNK
 
@@ -61,6 +63,19 @@ class Spelled(TypeDecorator):
         return lambda value: field.parsed(json.loads(value)) if value else blank
 
 
+class FaceNotes(TypeDecorator):
+    """A photo's notes on its faces, as JSON."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Any) -> str | None:
+        return json.dumps(value) if value else None
+
+    def result_processor(self, dialect: Any, column_type: Any) -> Any:
+        return lambda text: tuple(FaceNote(Box(*box), *said) for box, *said in json.loads(text)) if text else ()
+
+
 def _declared(name: str, field: Field, **options: Any) -> Column[Any]:
     plain: dict[Kind, Any] = {Kind.NUMBER: Float(), Kind.COUNT: Integer(), Kind.TEXT: Text()}
     return Column(name, plain.get(field.kind) or Spelled(field.kind, field.choices), **options)
@@ -90,6 +105,7 @@ photos = Table(
     Column("warning", Text),
     *(_declared(name, field, default=BLANK[name]) for name, field in MARKS.items()),
     Column("stack", Integer),  # shared by the photos of a stack that the user made
+    Column("face_notes", FaceNotes),
     Column("marked_json", Text),  # when each mark was last given here, rather than read from a file
     Column("synced_json", Text),  # the marks as they last agreed with the files
     Column("seen", JSON, nullable=False),  # what each of its files said when it was last read or written
@@ -160,6 +176,16 @@ members = Table(
     sqlite_with_rowid=False,
 )
 
+# Only those whom the user has said something of. Any other id in `faces` is a group without a name.
+people = Table(
+    "people",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text),
+    Column("hidden", Boolean, nullable=False),
+    Column("key", Boolean),
+)
+
 choices = Table("choices", metadata, _photo_key("winner_id"), _photo_key("loser_id"))
 
 # One row, by which the catalog and its journal are compared.
@@ -183,7 +209,9 @@ faces = Table(
     Column("box", Spelled(Kind.BOX), nullable=False),
     Column("eyes", JSON, nullable=False),
     Column("subject", Boolean, nullable=False),
-    Column("closed", Float),
+    *(Column(name, Float) for name in ("closed", "sharpness", "smile")),
+    Column("person", Integer, index=True),  # by likeness; a photo's face_notes overrule it
+    Column("embedding", LargeBinary),
 )
 
 features = Table(

@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wholeframe.culling.exposure import misexposed
+from wholeframe.culling.portraits import Portraits
+from wholeframe.culling.ranks import holder_of, rank_within
 from wholeframe.culling.score import Columns, Cost, costs
-from wholeframe.signals import EYES_CLOSED_FROM
+from wholeframe.signals import SOFT_BELOW
 
-BLINK_PENALTY = 30  # points of score
+EXPOSURE_PENALTY = 10  # points of score
 STAR_WORTH = 15  # points, between frames of different bursts; within one, a star outranks any score
 CLOSE_CALL = 1.5  # points
 VISIBLE_COST = 0.02  # about this share of the score
@@ -24,6 +27,11 @@ class Reason(Enum):
     FEWER_STARS = auto()
     UNSCORED = auto()
     BLINKS = auto()
+    SOFT_FACES = auto()
+    BLOWN = auto()
+    DARK = auto()
+    ABSENCES = auto()
+    FEWER_SMILES = auto()
     CLOSE_CALL = auto()
     PLAINER = auto()
     POORER_QUALITY = auto()
@@ -36,6 +44,7 @@ _REASON_OF = {
     Cost.POOR_QUALITY: Reason.POORER_QUALITY,
     Cost.SOFTNESS: Reason.SOFTER,
     Cost.NOISE: Reason.NOISIER,
+    Cost.FACE_BLUR: Reason.SOFT_FACES,
 }
 
 
@@ -46,20 +55,10 @@ class Ranking(NamedTuple):
     reason: np.ndarray  # the value of a Reason
     merit: np.ndarray  # in points, by the signals alone; NaN where there is no score
     worth: np.ndarray  # the merit with the user's stars, to compare frames of different bursts
-
-
-def rank_within(groups: np.ndarray, *keys: np.ndarray) -> np.ndarray:
-    """1 for the first of each group. The first key counts most; low comes first, and NaN last."""
-    order = np.lexsort((*keys[::-1], groups))
-    ranks = np.empty(len(groups), int)
-    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order]) + 1
-    return ranks
-
-
-def _blinks(frames: Columns) -> np.ndarray:
-    """Closed eyes count only beside an open-eyed frame of the same burst: a kiss is no blink."""
-    bursts, closed = frames["burst"], frames["eyes_closed"]
-    return np.isin(bursts, bursts[closed < EYES_CLOSED_FROM]) & (closed >= EYES_CLOSED_FROM)
+    blinks: np.ndarray  # how many subjects do
+    soft: np.ndarray  # whether the frame is, or a subject's face
+    too_bright: np.ndarray
+    too_dark: np.ndarray
 
 
 def _handicaps(frames: Columns) -> dict[Reason, np.ndarray]:
@@ -78,11 +77,10 @@ def rank_among(groups: np.ndarray, frames: Columns, merit: np.ndarray) -> np.nda
     return rank_within(groups, *_handicaps(frames).values(), -merit, frames["time_rank"])
 
 
-def _reasons(frames: Columns, best: np.ndarray, blinks: np.ndarray, merit: np.ndarray) -> np.ndarray:
+def _reasons(frames: Columns, best: np.ndarray, faults: dict[Reason, np.ndarray], merit: np.ndarray) -> np.ndarray:
     """The first rule that set each frame behind the `best` of its burst; for the score, the fault that cost most."""
     rules = {Reason.BEST: best == np.arange(len(best))}
-    rules |= {reason: handicap > handicap[best] for reason, handicap in _handicaps(frames).items()}
-    rules[Reason.BLINKS] = blinks & ~blinks[best]
+    rules |= {reason: amount > amount[best] for reason, amount in (_handicaps(frames) | faults).items()}
     rules[Reason.CLOSE_CALL] = ~(merit[best] - merit >= CLOSE_CALL)
     excess = {_REASON_OF[name]: np.nan_to_num(cost - cost[best]) for name, cost in costs(frames).items()}
     # Blur and grain lower the networks' opinions too, so where they can be seen they are the cause to name.
@@ -93,13 +91,20 @@ def _reasons(frames: Columns, best: np.ndarray, blinks: np.ndarray, merit: np.nd
     return np.select(list(rules.values()), [reason.value for reason in rules], largest)
 
 
-def rank(frames: Columns) -> Ranking:
+def rank(frames: Columns, portraits: Portraits) -> Ranking:
     """`frames` holds whole bursts, with their signals, marks and `time_rank`."""
-    bursts, blinks = frames["burst"], _blinks(frames)
-    merit = frames["score"] - BLINK_PENALTY * blinks
+    bursts, (too_bright, too_dark) = frames["burst"], misexposed(frames)
+    merit = frames["score"] - portraits.penalty - EXPOSURE_PENALTY * (too_bright | too_dark)
     ranks = rank_among(bursts, frames, merit)
-    winners = np.flatnonzero(ranks == 1)
-    best_by_burst = np.zeros(bursts.max(initial=0) + 1, int)
-    best_by_burst[bursts[winners]] = winners
-    reasons = _reasons(frames, best_by_burst[bursts], blinks, merit)
-    return Ranking(ranks, reasons, merit, merit + STAR_WORTH * frames["stars"])
+    faults = {
+        Reason.BLOWN: too_bright,
+        Reason.DARK: too_dark,
+        Reason.BLINKS: portraits.blinks,
+        Reason.SOFT_FACES: portraits.soft_faces,
+        Reason.ABSENCES: portraits.absent,
+        Reason.FEWER_SMILES: portraits.unsmiling,
+    }
+    reasons = _reasons(frames, holder_of(bursts, ranks == 1), faults, merit)
+    soft = (portraits.soft_faces > 0) | ((frames["sharpness"] < SOFT_BELOW) & (frames["said_sharp"] == 0))
+    worth = merit + STAR_WORTH * frames["stars"]
+    return Ranking(ranks, reasons, merit, worth, portraits.blinks, soft, too_bright, too_dark)

@@ -9,6 +9,7 @@ PLAIN_WORTH = 0.3  # of a faultless photo with no appeal, so that faults still o
 QUALITY_WEIGHT, GOOD_ENOUGH_QUALITY, KNEE = 8.0, 0.65, 0.07
 SOFTNESS_WEIGHT = 0.3
 NOISE_WEIGHT = 0.05
+FACE_BLUR_WEIGHT = 0.7
 
 
 class Columns(Protocol):
@@ -24,6 +25,7 @@ class Cost(Enum):
     POOR_QUALITY = auto()
     SOFTNESS = auto()
     NOISE = auto()
+    FACE_BLUR = auto()
 
 
 def costs(signals: Columns) -> dict[Cost, np.ndarray]:
@@ -37,6 +39,7 @@ def costs(signals: Columns) -> dict[Cost, np.ndarray]:
         Cost.POOR_QUALITY: strictness * QUALITY_WEIGHT * shortfall,
         Cost.SOFTNESS: -of_pixels * SOFTNESS_WEIGHT * np.nan_to_num(np.log(0.1 + 0.9 * signals["sharpness"])),
         Cost.NOISE: of_pixels * NOISE_WEIGHT * np.nan_to_num(np.log1p(signals["noise"])),
+        Cost.FACE_BLUR: of_pixels * FACE_BLUR_WEIGHT * signals["face_blur"],
     }
 
 

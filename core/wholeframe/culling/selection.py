@@ -1,4 +1,4 @@
-"""The best N: one from each burst before any second, varied, and shared out over the chapters."""
+"""The best N: every key person, one from each burst before any second, varied, and shared out over the chapters."""
 
 import heapq
 import math
@@ -14,6 +14,7 @@ ORDINARY_LIKENESS = 0.7
 CROWDING_COST = 25  # points for each time a chapter already has its fair share
 FIRST_IN_CHAPTER = 40  # points, enough for a plain photo but not for a failed one
 FULL_CHAPTER = 3  # frames; all the shorter ones together weigh as one chapter
+KEY_PERSON_WORTH = 15  # points for each key person whom no chosen photo shows yet
 NEIGHBOURS = 300  # a candidate is compared with this many photos chosen around it in time
 
 
@@ -27,6 +28,7 @@ class Candidates(NamedTuple):
     bracket: np.ndarray
     chapter: np.ndarray
     embedding: np.ndarray
+    key_people: np.ndarray  # whether each of them is a subject in it
 
 
 def parse_amount(text: str, total: int) -> int:
@@ -66,12 +68,28 @@ def _fair_shares(photos: Candidates, count: int) -> np.ndarray:
     return shares * count / shares.sum()
 
 
+def _for_key_people(photos: Candidates, room: int) -> list[int]:
+    """Photos of the key people whom the picks leave out. Each is the best of its burst, where one such will do."""
+    missing, chosen = ~photos.key_people[photos.picked].any(0), list[int]()
+    eligible = ~np.isnan(photos.worth) & ~photos.bracket & ~photos.picked
+    fresh = (photos.burst_rank == 1) & ~np.isin(photos.burst, photos.burst[photos.picked])
+    while len(chosen) < room and (shown := eligible * photos.key_people[:, missing].sum(1)).any():
+        rows = np.flatnonzero(shown)
+        is_crowded = missing.sum() > room - len(chosen)
+        keys = photos.worth[rows] + KEY_PERSON_WORTH * shown[rows], fresh[rows], is_crowded * shown[rows]
+        chosen.append(int(rows[np.lexsort(keys)[-1]]))
+        missing &= ~photos.key_people[chosen[-1]]
+    return chosen
+
+
 def best_of(photos: Candidates, count: int) -> list[int]:
     """At most `count` indexes, the user's picks first. Fewer only where no whole bracket fits."""
     picks = np.flatnonzero(photos.picked)
     chosen = picks[np.argsort(-photos.worth[picks], kind="stable")][:count].tolist()
     if not len(photos.worth):
         return chosen
+    chosen += _for_key_people(photos, count - len(chosen))
+    photos = photos._replace(picked=photos.picked | np.isin(np.arange(len(photos.worth)), chosen))
     rounds = _rounds(photos)
     shares = _fair_shares(photos, count)
     filled = np.bincount(photos.chapter[chosen], minlength=len(shares))

@@ -13,26 +13,26 @@ from wholeframe.nets.trunk_config import TrunkConfig
 from wholeframe.photos.finding import stamp
 from wholeframe.progress import Progress
 
-_MEDIAPIPE = "https://storage.googleapis.com/mediapipe-assets"
+_MEDIAPIPE = "https://storage.googleapis.com/mediapipe-models/face_landmarker/face_landmarker/float16/1"
+_REID = "face-reidentification-retail-0095"
+_MODEL_ZOO = f"https://storage.openvinotoolkit.org/repositories/open_model_zoo/2023.0/models_bin/1/{_REID}/FP16"
 _YUNET = "https://raw.githubusercontent.com/ShiqiYu/libfacedetection.train"
 FACE_MODELS = {
     "yunet_n_dynamic.onnx": (
         f"{_YUNET}/0047ac24afb1a50a0c6105001c89d1b5b805dbf1/onnx/yunet_n_dynamic.onnx",
         "104ee26c71d5c270ce79a6b3dced91c91013260d29a6bf18f9296c5b8c4c2b12",
     ),
-    "face_landmark.tflite": (
-        f"{_MEDIAPIPE}/face_landmark.tflite?generation=1676316347980492",
-        "1055cb9d4a9ca8b8c688902a3a5194311138ba256bcc94e336d8373a5f30c814",
+    "face_landmarker.task": (
+        f"{_MEDIAPIPE}/face_landmarker.task",
+        "64184e229b263107bc2b804c6625db1341ff2bb731874b0bcc2fe6544e0bc9ff",
     ),
-    "iris_landmark.tflite": (
-        f"{_MEDIAPIPE}/iris_landmark.tflite?generation=1662065468653224",
-        "d1744d2a09c25f501d39eba4faff47e53ecca8852c5ce19bce8eeac39357521f",
-    ),
+    f"{_REID}.xml": (f"{_MODEL_ZOO}/{_REID}.xml", "ce53d2c9c08c0bd1c1660fb8a5b6d0e3e4ec19eb92f1036d2d83a85e83082dce"),
+    f"{_REID}.bin": (f"{_MODEL_ZOO}/{_REID}.bin", "241229ca3d206321868d46ce74a3c0b06c49cea58db7dc70b2e842ff287545d1"),
 }
 
 
 def face_models() -> Path | None:
-    """Their folder, if all three are there and whole."""
+    """Their folder, if all are there and whole."""
     folder = paths.downloads()
     for name, (_, digest) in FACE_MODELS.items():
         if not (folder / name).is_file() or hashlib.sha256((folder / name).read_bytes()).hexdigest() != digest:
@@ -45,14 +45,14 @@ def fetch_face_models(progress: Progress) -> Path:
         return folder
     import pooch
 
-    progress.step("Downloading the face models (4 MB, once)")
+    progress.step("Downloading the face models (7 MB, once)")
     pooch.get_logger().setLevel("ERROR")
     try:
         for name, (address, digest) in FACE_MODELS.items():
             pooch.retrieve(address, digest, name, paths.downloads(), downloader=pooch.HTTPDownloader(timeout=5))
     except (OSError, ValueError) as error:
         raise ModelUnavailable(
-            "Faces and closed eyes are not checked, because their models could not be downloaded. Connect to the "
+            "Faces are not checked, because their models could not be downloaded. Connect to the "
             f"internet, or put these files into {paths.downloads()}; the photos are checked when they arrive.\n"
             + "\n".join(f"{name}: {address}" for name, (address, _) in FACE_MODELS.items())
         ) from error

@@ -78,12 +78,16 @@ def rescan_and_score(
     return count + Scoring(library, progress, wanted_first=wanted_first).run(library.catalog.album_ids(album.id))
 
 
+def _has_work(library: Library, album: Album) -> bool:
+    ids = library.catalog.album_ids(album.id)
+    due = library.catalog.analyses.due(ids, library.card.id, [TRUNK])
+    return not ids or not all(photo.offline for photo in library.photos([*due]))
+
+
 def score_other_albums(library: Library, open_album: Album, progress: Progress) -> None:
     """Finish those that were left unscored, the newest first."""
     for album in reversed(library.albums.all()):
         progress.check()
-        ids = library.catalog.album_ids(album.id)
-        due = library.catalog.analyses.due(ids, library.card.id, [TRUNK])
-        if album.id != open_album.id and (not ids or not all(photo.offline for photo in library.photos([*due]))):
+        if album.id != open_album.id and _has_work(library, album):
             rescan(library, album, progress)  # other photos may have their paths by now
             Scoring(library, progress, title=f"Scoring “{album.name}”").run(library.catalog.album_ids(album.id))

@@ -41,7 +41,6 @@ class CropAnalysis:
         decoding = decoding or _decode(library, photo)
         self.photo, self._library = photo, library
         try:
-            self._faces = library.catalog.analyses.faces(photo)
             self._scorer = library.scorer(progress)
             while not wait([decoding], 0.02).done:
                 progress.check()
@@ -61,7 +60,7 @@ class CropAnalysis:
         return float(self._score(np.array([box]))[0])
 
     def suggest(self, shape: str = "free") -> CropSuggestions:
-        return suggestions.suggest(self._score, self.aspect, parse_shape(shape, self.aspect), self._faces)
+        return suggestions.suggest(self._score, self.aspect, parse_shape(shape, self.aspect), self.photo.faces)
 
     def _aesthetics(self, features: Features) -> list[float]:
         return [prediction.aesthetic for prediction in self._library.model(self._library.card).predict(features)]
@@ -79,7 +78,11 @@ class CropAnalysis:
     def search(self, shape: str, progress: Progress) -> CropSuggestions:
         target = parse_shape(shape, self.aspect)
         return suggestions.search_exhaustively(
-            self.image, lambda images: self._aesthetics(self._scorer.look_at(images)), target, self._faces, progress
+            self.image,
+            lambda images: self._aesthetics(self._scorer.look_at(images)),
+            target,
+            self.photo.faces,
+            progress,
         )
 
     def compare(self, progress: Progress, with_baselines: bool) -> list[comparison.Version]:

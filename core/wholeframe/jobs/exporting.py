@@ -19,7 +19,7 @@ from wholeframe.jobs.contact_sheet import contact_sheet
 from wholeframe.jobs.export_names import FreeNames
 from wholeframe.jobs.importing import refresh
 from wholeframe.library.library import Library
-from wholeframe.library.reports import SCORE_FIELDS, csv_text, delivered_line
+from wholeframe.library.reports import DELIVERED_FIELDS, csv_text, delivered_line
 from wholeframe.library.table import PhotoTable
 from wholeframe.photos.editors import EDITORS, write_marks
 from wholeframe.photos.finding import Finder, canonical, stamp
@@ -44,6 +44,7 @@ class ExportOptions:
     rank_prefix: bool = False
     csv: bool = False
     contact_sheet: bool = False
+    names_as_keywords: bool = False  # in copies that carry marks
 
 
 @dataclass
@@ -81,6 +82,11 @@ class _Export:
         self._finder = Finder()
         self._editor = EDITORS[library.settings.editor]
         self._names = FreeNames(options.folder)
+        self._people = library.catalog.people.all() if options.names_as_keywords else {}
+
+    def _keywords(self, photo: Photo) -> list[str]:
+        people = (self._people[one] for one in photo.persons if one in self._people)
+        return [person.name for person in people if person.name and not person.hidden]
 
     def _in_worker(self, function: remote.Remote, *arguments: object) -> object:
         try:
@@ -102,7 +108,7 @@ class _Export:
         if options.jpeg_side:
             marks = photo.marks if options.apply_crop else replace(photo.marks, crop=None)
             draft = new_draft()
-            settings = options.jpeg_side, marks, self._editor, options.keep_location
+            settings = options.jpeg_side, marks, self._editor, options.keep_location, self._keywords(photo)
             self._in_worker(remote.write_resized, photo.files, sidecars, draft, *settings)
             return [Piece(".jpg", draft, True)]
         pieces = [Piece(Path(file).name[len(stem) :], Path(file)) for file in photo.files + sidecars]
@@ -114,7 +120,8 @@ class _Export:
         needs_sidecar = False
         for index, file in enumerate(photo.files):
             draft = new_draft()
-            if self._in_worker(remote.write_embedded, file, draft, photo.marks, self._editor, photo.placement):
+            settings = photo.marks, self._editor, photo.placement, self._keywords(photo)
+            if self._in_worker(remote.write_embedded, file, draft, *settings):
                 pieces[index] = Piece(pieces[index].ending, draft, True)
             else:
                 needs_sidecar = True
@@ -129,6 +136,7 @@ class _Export:
             except BadXmp:  # the copy gets a sound sidecar instead
                 packet = Packet()
             write_marks(packet, photo.marks, self._editor, photo.placement, {"stars"})
+            packet.add_items("dc:subject", self._keywords(photo))
             write_owner(packet, owner)
             (draft := new_draft()).write_bytes(packet.to_bytes())
             pieces[index] = Piece(piece.ending, draft, True)
@@ -200,7 +208,7 @@ def export(
                 result.failed[photo.path] = fault
         if options.csv and result.names:
             lines = [delivered_line(table, row, name) for row, name in result.names.items()]
-            text = csv_text(["file", *SCORE_FIELDS], lines)
+            text = csv_text(["file", *DELIVERED_FIELDS], lines)
             write_new(options.folder / "wholeframe.csv", text.encode("utf-8-sig", "replace"))
         if options.contact_sheet and result.names:
             files = [(options.folder / name, photos[row]) for row, name in result.names.items()]

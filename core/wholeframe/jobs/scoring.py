@@ -15,6 +15,7 @@ from wholeframe.inference.cards import SHIPPED, Features, ModelCard
 from wholeframe.inference.downloads import face_models, fetch_face_models
 from wholeframe.jobs import remote
 from wholeframe.jobs.duplicates import confirm_duplicates
+from wholeframe.jobs.grouping import group_people
 from wholeframe.jobs.pipeline import Capacity, Pipeline
 from wholeframe.library.library import Library
 from wholeframe.progress import Progress
@@ -79,7 +80,7 @@ class Scoring:
         """Score whichever of these need it, and return how many did."""
         ids = list(dict.fromkeys(ids))
         due = self._analyses.due(ids, self._card.id, ANALYSERS)
-        impossible = {FACES} if due and face_models() is None else set()
+        impossible = {FACES} if due and not (self._library.settings.faces and face_models()) else set()
         from_pixels, from_catalog = [], []
         for photo in self._library.photos([photo_id for photo_id in ids if photo_id in due], self._card):
             lacks = due[photo.id]
@@ -94,6 +95,7 @@ class Scoring:
         if from_pixels:
             self._score_files(from_pixels, due)
             self._library.thumbnails.prune()
+        group_people(self._library, ids, self._progress)
         confirm_duplicates(self._library, ids, self._progress)
         return len({photo.id for photo in from_pixels}.union(from_catalog))
 
@@ -106,17 +108,17 @@ class Scoring:
 
     def _face_models(self) -> Path | None:
         try:
-            return fetch_face_models(self._progress)
+            return fetch_face_models(self._progress) if self._library.settings.faces else None
         except ModelUnavailable as error:
             self._progress.notice(str(error))
             return None
 
     def _inspect(self, photo: Photo, due: Due, models: Path | None) -> "Future[Inspection]":
-        analysers = due.analysers if models else due.analysers - {FACES}
+        analysers = due.analysers if models and self._library.settings.faces else due.analysers - {FACES}
         if FACES in analysers and not due.faces_seen:  # sharpness is judged at the eyes, which were unknown
             analysers |= {DETAIL}
         thumbnail, keep_copy = self._library.thumbnails.path(photo), self._card.needs_pixels and TRUNK in analysers
-        arguments = photo.files, analysers, models, self._analyses.faces(photo), thumbnail, keep_copy
+        arguments = photo.files, analysers, models, photo.faces, thumbnail, keep_copy
         return self._library.decoders.submit(remote.inspect, *arguments, urgency=self._urgency)
 
     def _score_files(self, photos: list[Photo], due: dict[int, Due]) -> None:
@@ -162,7 +164,7 @@ class Scoring:
         analyses = {}
         for photo, found in read:
             facts = {"width": found.size[0], "height": found.size[1], "warning": found.warning}
-            analyses[photo.id] = Analysis(photo, facts, found.signals, found.faces)
+            analyses[photo.id] = Analysis(photo, facts, found.signals, found.faces, identities=found.identities)
         if frames := {photo.id: found.frame for photo, found in read if found.frame is not None}:
             images = [found.working_copy for _, found in read if found.working_copy]
             features = self._library.scorer(self._progress).read(list(frames.values()), images, self._progress)

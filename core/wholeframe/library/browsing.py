@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wholeframe.culling.ranking import rank_within
+from wholeframe.culling.ranks import rank_within
 from wholeframe.fields import Between, Field, OneOf, Order
 from wholeframe.library.columns import FIELDS
 from wholeframe.library.table import PhotoTable
@@ -57,9 +57,15 @@ def filters(table: PhotoTable) -> dict[str, dict[str, Test]]:
     for name, declared in (MARKS | SIGNALS).items():
         for title, rule in declared.filters.items():
             groups[declared.group or declared.title][title] = partial(_passes, name, rule)
-    state = groups.pop("State")
+    state, faces = groups.pop("State"), groups.pop("Faces")
     return {
         **groups,
+        "Focus": {"Sharp": lambda table: ~table["soft"] & ~np.isnan(table["sharpness"]), "Soft": _equal("soft", True)},
+        "People": {
+            **faces,
+            "Eyes open": lambda table: (table["blinks"] == 0) & ~np.isnan(table["eyes_closed"]),
+            "Eyes closed": lambda table: table["blinks"] > 0,
+        },
         "Burst": {
             "Best of each burst": lambda table: (table["burst_rank"] == 1) & ~table["rejected"],
             "In a burst": lambda table: table["burst_size"] > 1,
@@ -84,6 +90,8 @@ class View:
     sort: str = "score"
     reverse: bool = False
     chosen: dict[str, str] = field(default_factory=dict)  # a test's name by its group
+    people: tuple[int, ...] = ()  # only photos with them
+    together: bool = False  # all of them, rather than any
     stacked: bool = True
     opened: set[int] = field(default_factory=set)  # ids of photos whose stacks are open
     only: list[int] | None = None  # ids, in the order to show them: search results or suggested picks
@@ -104,6 +112,10 @@ def passing(table: PhotoTable, chosen: dict[str, str]) -> np.ndarray:
     for test in _chosen_tests(table, chosen).values():
         mask &= test(table)
     return mask
+
+
+def with_people(table: PhotoTable, view: View) -> np.ndarray:
+    return table.cast.showing(view.people, view.together) if view.people else np.ones(len(table), bool)
 
 
 def sorted_rows(table: PhotoTable, sort: str, reverse: bool = False) -> np.ndarray:
@@ -130,7 +142,7 @@ def matching_rows(table: PhotoTable, view: View, order: np.ndarray) -> np.ndarra
     """Every photo that the view lets through, whether or not a stack hides it. `view.only` brings its own order."""
     if view.only is not None:
         order = np.array([table.row_of[photo_id] for photo_id in view.only if photo_id in table.row_of], int)
-    return order[passing(table, view.chosen)[order]]
+    return order[(passing(table, view.chosen) & with_people(table, view))[order]]
 
 
 def arrange(table: PhotoTable, view: View, order: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,9 +1,15 @@
 """Plain words for what the numbers say of a photo."""
 
-from wholeframe.catalog.records import Photo, clock_time
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+
+from wholeframe.catalog.records import Person, Photo, clock_time
 from wholeframe.culling.ranking import Reason
 from wholeframe.library.table import PhotoTable
-from wholeframe.wording import shift_text
+from wholeframe.signals import EYES_CLOSED_FROM, SMILING_FROM, Face
+from wholeframe.wording import first_few, ordinal, shift_text
 
 _WHY_IT_LOST = {
     Reason.REJECTED: "Rejected, so {best} leads",
@@ -11,13 +17,25 @@ _WHY_IT_LOST = {
     Reason.NOT_PICKED: "You picked {best}",
     Reason.FEWER_STARS: "You gave more stars to {best}",
     Reason.UNSCORED: "Not yet compared with {best}",
-    Reason.BLINKS: "Eyes are open in {best}",
+    Reason.BLINKS: "Fewer eyes are closed in {best}",
+    Reason.SOFT_FACES: "Faces are sharper in {best}",
+    Reason.BLOWN: "Blown beside {best}",
+    Reason.DARK: "Dark beside {best}",
+    Reason.ABSENCES: "More faces can be seen in {best}",
+    Reason.FEWER_SMILES: "More smiles in {best}",
     Reason.CLOSE_CALL: "About as good as {best}",
     Reason.PLAINER: "Less appealing than {best}",
     Reason.POORER_QUALITY: "Poorer exposure or clarity than {best}",
     Reason.SOFTER: "Softer than {best}",
     Reason.NOISIER: "Noisier than {best}",
 }
+_FACE_FAULTS = {
+    "blinks": ("blinks", "people blink"),
+    "soft": ("is soft", "faces are soft"),
+    "unsmiling": ("smiles in another frame", "people smile in another frame"),
+}
+_MISEXPOSURES = {"too_bright": "Blown beside its neighbours", "too_dark": "Dark beside its neighbours"}
+MOST_NAMED = 3
 
 
 def _neighbour(table: PhotoTable, row: int, other: int, frames: list[int]) -> str:
@@ -30,25 +48,76 @@ def _place_in_burst(table: PhotoTable, row: int) -> str:
     if reason is Reason.BEST:
         return f"Best of a burst of {len(frames)}"
     best = min(frames, key=lambda frame: table["burst_rank"][frame])
-    return _WHY_IT_LOST[reason].format(best=_neighbour(table, row, best, frames))
+    words = _WHY_IT_LOST[reason]
+    if reason is Reason.BLINKS and not table["blinks"][best] and _eyes_are_open(table, best):
+        words = "Eyes are open in {best}"
+    return words.format(best=_neighbour(table, row, best, frames))
+
+
+def who(table: PhotoTable, row: int, number: int) -> str:
+    """A face's name, or else its place among the subjects."""
+    photo = table.photos[row]
+    if (person_id := photo.persons[number]) and (name := table.person(person_id).name):
+        return name
+    subjects = {number, *np.flatnonzero(table.face_findings[row]["subject"]).tolist()}
+    place = sorted(subjects, key=lambda one: photo.faces[one].box.centre).index(number)
+    if len(subjects) == 1:
+        return "The subject"
+    sides = {0: "on the left", len(subjects) - 1: "on the right"} | ({1: "in the middle"} if len(subjects) == 3 else {})
+    return f"The person {sides.get(place) or f'{ordinal(place + 1)} from the left'}"
+
+
+def _subjects(table: PhotoTable, row: int) -> list[Face]:
+    return list(compress(table.photos[row].faces, table.face_findings[row]["subject"]))
+
+
+def _eyes_are_open(table: PhotoTable, row: int) -> bool:
+    """Only where every subject's were seen so."""
+    closed = [face.closed for face in _subjects(table, row)]
+    return bool(closed) and all(chance is not None and chance < EYES_CLOSED_FROM for chance in closed)
+
+
+def faults(table: PhotoTable, row: int) -> list[str]:
+    found = table.face_findings[row]
+    words = []
+    for fault, (of_one, of_many) in _FACE_FAULTS.items():
+        numbers = np.flatnonzero(found[fault]).tolist()
+        many = [f"{len(numbers)} {of_many}"]
+        words += many if len(numbers) > MOST_NAMED else [f"{who(table, row, n)} {of_one}" for n in numbers]
+    words += ["Soft or shaken"] if table["soft"][row] and not found["soft"].any() else []
+    return words + [text for column, text in _MISEXPOSURES.items() if table[column][row]]
+
+
+def _merits(table: PhotoTable, row: int) -> list[str]:
+    subjects = _subjects(table, row)
+    if len(subjects) < 2:
+        return []
+    smiling = all((face.smile or 0) >= SMILING_FROM for face in subjects)
+    open_eyed = _eyes_are_open(table, row) and not table["blinks"][row]
+    return ["Everyone's eyes are open"] * open_eyed + ["Everyone is smiling"] * smiling
+
+
+def standing(table: PhotoTable, row: int) -> list[str]:
+    if (original := table["original"][row]) != row:
+        return [f"Exact duplicate of {table.photos[original].name}"]
+    if table["bracket"][row]:
+        return [f"One of a bracket of {table['burst_size'][row]}"]
+    return [_place_in_burst(table, row)] if table["burst_size"][row] > 1 and table.photos[row].score is not None else []
+
+
+def reasons(table: PhotoTable, row: int) -> list[str]:
+    """Why a photo stands where it does."""
+    words = [*faults(table, row), *_merits(table, row), *standing(table, row)]
+    return [text for text in words if text not in _MISEXPOSURES.values() or not words[-1].startswith(text.split()[0])]
 
 
 def findings(table: PhotoTable, row: int) -> list[str]:
     photo = table.photos[row]
-    if photo.error:
-        return [photo.error]
-    found = [photo.problem] if photo.problem else []
-    found += [photo.warning] if photo.warning else []
-    found += ["Eyes closed"] if photo.blinking else []
-    found += ["Soft or shaken"] if photo.soft else []
-    if (original := table["original"][row]) != row:
-        found.append(f"Exact duplicate of {table.photos[original].name}")
-    size = table["burst_size"][row]
-    if table["bracket"][row]:
-        found.append(f"One of a bracket of {size}")
-    elif size > 1 and photo.score is not None and original == row:
-        found.append(_place_in_burst(table, row))
-    return found
+    return [photo.error] if photo.error else [*filter(None, (photo.problem, photo.warning)), *reasons(table, row)]
+
+
+def missing_text(people: Sequence[Person]) -> str:
+    return f"No photo of {first_few([person.title for person in people])} is among them." if people else ""
 
 
 def exif_text(photo: Photo, clock_shift: float) -> str:

@@ -13,12 +13,11 @@ from wholeframe.catalog.database import Database
 from wholeframe.catalog.export_records import ExportRecords
 from wholeframe.catalog.records import Album, Photo
 from wholeframe.catalog.thumbnails import ThumbnailCache
-from wholeframe.culling.score import overall_score
 from wholeframe.inference.cards import SHIPPED, WEIGHTS_FILE, Model, ModelCard, ShippedModel
 from wholeframe.inference.loading import check_finite, load_model
 from wholeframe.inference.trunks import DEFAULT_TRUNK
 from wholeframe.library.clocks import shifts_by_album
-from wholeframe.library.columns import PhotoColumns
+from wholeframe.library.columns import with_scores
 from wholeframe.library.models import ModelStore
 from wholeframe.library.settings import change_settings, load_settings
 from wholeframe.library.table import PhotoTable
@@ -72,18 +71,15 @@ class Library:
         return ThumbnailCache(Path(self.settings.cache_folder or self.home), self.settings.cache_megabytes * 10**6)
 
     def photos(self, ids: Sequence[int], card: ModelCard | None = None) -> list[Photo]:
-        photos = self.catalog.photos(ids, (card or self.card).id)
-        predicted = [photo for photo in photos if photo.aesthetic is not None]
-        for photo, score in zip(predicted, overall_score(PhotoColumns(predicted)).tolist(), strict=True):
-            photo.score = score
-        return photos
+        return with_scores(self.catalog.photos(ids, (card or self.card).id))
 
     def sheet(self, ids: Sequence[int], album: Album | None = None) -> PhotoTable:
         """Without an album, each photo has the clock shift of the album that it belongs to."""
         photos, embeddings = self.photos(ids), self.catalog.analyses.summaries(ids, embedding_only=True)
+        people = self.catalog.people.all()
         if album:
-            return PhotoTable(photos, embeddings, album.clock_shifts)
-        return PhotoTable(photos, embeddings, own_shifts=shifts_by_album(photos, self.albums.all()))
+            return PhotoTable(photos, embeddings, album.clock_shifts, people=people)
+        return PhotoTable(photos, embeddings, own_shifts=shifts_by_album(photos, self.albums.all()), people=people)
 
     @property
     def device_name(self) -> str | None:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from wholeframe.catalog.catalog import Catalog
 from wholeframe.catalog.events import Changes
-from wholeframe.catalog.records import Photo
+from wholeframe.catalog.records import Person, Photo
 from wholeframe.photos.marks import Flag
 
 
@@ -15,6 +15,8 @@ class Edit(NamedTuple):
     title: str
     before: Changes
     after: Changes
+    people_before: Sequence[Person] = ()
+    people_after: Sequence[Person] = ()
 
 
 class History:
@@ -25,13 +27,22 @@ class History:
         self.done: list[Edit] = []
         self.undone: list[Edit] = []
 
-    def apply(self, title: str, changes: Sequence[tuple[Photo, dict[str, Any]]]) -> None:
+    def apply(
+        self, title: str, changes: Sequence[tuple[Photo, dict[str, Any]]], people: Sequence[tuple[Person, Person]] = ()
+    ) -> None:
+        """`people` holds each as they were, and as they are to be."""
         after = {photo.id: values for photo, values in changes}
         before = {photo.id: {name: getattr(photo, name) for name in values} for photo, values in changes}
-        with self._catalog.editing(after):
-            if before != after:
-                self.done.append(Edit(title, before, after))
+        edit = Edit(title, before, after, [old for old, _ in people], [new for _, new in people])
+        with self._catalog.editing(after, edit.people_after):
+            if (before, edit.people_before) != (after, edit.people_after):
+                self.done.append(edit)
                 self.undone.clear()
+
+    def forget_faces(self) -> None:
+        """So that no undo brings back face data that was deleted."""
+        for edits in (self.done, self.undone):
+            edits[:] = [edit for edit in edits if not any("face_notes" in values for values in edit.after.values())]
 
     def mark(self, title: str, photos: Sequence[Photo], **marks: Any) -> None:
         self.apply(title, [(photo, marks) for photo in photos])
@@ -47,11 +58,11 @@ class History:
         self.apply(title, [(photo, {"stack": first + n}) for n, stack in enumerate(stacks) for photo in stack])
 
     def undo(self) -> Edit:
-        with self._catalog.editing(self.done[-1].before):
+        with self._catalog.editing(self.done[-1].before, self.done[-1].people_before):
             self.undone.append(self.done.pop())
         return self.undone[-1]
 
     def redo(self) -> Edit:
-        with self._catalog.editing(self.undone[-1].after):
+        with self._catalog.editing(self.undone[-1].after, self.undone[-1].people_after):
             self.done.append(self.undone.pop())
         return self.done[-1]

@@ -19,6 +19,7 @@ class Settings:
     cache_megabytes: int = 4000
     cache_folder: str = ""  # empty for the home folder
     editor: str = field(default="lightroom", metadata=one_of(EDITORS))
+    faces: bool = True  # whether they are looked for
     auto_advance: bool = False
     model: str = "default"  # the id of the active one
 

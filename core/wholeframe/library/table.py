@@ -1,17 +1,20 @@
 """The photos being worked on, as columns of numbers, so that 100,000 sort and filter at once."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from wholeframe.catalog.records import Photo, clock_time
+from wholeframe.catalog.records import Person, Photo, clock_time
 from wholeframe.culling.bursts import Frames, find_bursts
 from wholeframe.culling.chapters import find_chapters
+from wholeframe.culling.portraits import FINDING, judge_faces
 from wholeframe.culling.ranking import Ranking, rank, rank_among
 from wholeframe.culling.selection import Candidates, best_of
 from wholeframe.library.columns import COLUMNS, PhotoColumns
+from wholeframe.library.face_columns import face_columns
+from wholeframe.library.people import Cast
 from wholeframe.photos.marks import MARKS, Flag
 from wholeframe.signals import EMBEDDING_WIDTH
 
@@ -28,6 +31,8 @@ class Grouping(NamedTuple):
     cameras: list[str]
     burst: np.ndarray
     burst_size: np.ndarray
+    by_burst: np.ndarray  # the rows, burst by burst in order of capture
+    burst_starts: np.ndarray  # one place in that a burst
     bracket: np.ndarray
     chapter: np.ndarray
     chapter_starts: np.ndarray  # one time a chapter
@@ -78,6 +83,7 @@ class PhotoTable:
         embeddings: np.ndarray | None = None,
         clock_shifts: dict[str, float] | None = None,
         own_shifts: Sequence[float] | None = None,
+        people: Mapping[int, Person] | None = None,
     ) -> None:
         """`clock_shifts` is by camera. Photos from several albums have `own_shifts` instead, one each."""
         self.photos = list(photos)
@@ -85,6 +91,10 @@ class PhotoTable:
         self.embeddings = blank if embeddings is None else embeddings.astype(np.float32, copy=False)
         self.clock_shifts = clock_shifts or {}
         self._own_shifts = np.array(own_shifts or 0.0)
+        self._people = people or {}
+        self._cast: Cast | None = None
+        # For each photo, a FINDING for each of its faces.
+        self.face_findings: list[np.ndarray] = [np.zeros(0, FINDING)] * len(self.photos)
         self.row_of = {photo.id: row for row, photo in enumerate(self.photos)}
         self.columns = {name: PhotoColumns(self.photos)[name] for name in COLUMNS}
         self._fix_order()
@@ -114,13 +124,36 @@ class PhotoTable:
         if not (newer := {self.row_of[photo.id]: photo for photo in photos if photo.id in self.row_of}):
             return
         for row, photo in newer.items():
+            if (photo.faces, photo.face_notes) != (self.photos[row].faces, self.photos[row].face_notes):
+                self._cast = None
             self.photos[row] = photo
         rows, columns = list(newer), PhotoColumns(list(newer.values()))
         for name in COLUMNS:
             self.columns[name][rows] = columns[name]
         rivals = np.flatnonzero(np.isin(self["burst"], self["burst"][rows]))
-        for column, values in zip(self.ranking, rank(Rows(self, rivals)), strict=True):
+        for column, values in zip(self.ranking, self._rank(rivals), strict=True):
             column[rivals] = values
+
+    def _rank(self, rows: np.ndarray) -> Ranking:
+        """`rows` make up whole bursts."""
+        frames, photos = Rows(self, rows), [self.photos[row] for row in rows.tolist()]
+        read = ~np.isnan(frames["face_count"])
+        portraits, start = judge_faces(face_columns(photos), frames["burst"], frames["time_rank"], read), 0
+        for row, photo in zip(rows.tolist(), photos, strict=True):
+            if photo.faces or len(self.face_findings[row]):
+                self.face_findings[row] = portraits.findings[start : (start := start + len(photo.faces))]
+        return rank(frames, portraits)
+
+    @property
+    def cast(self) -> Cast:
+        cast = self._cast = self._cast or Cast(list(self.photos), self["burst"], self._people)
+        return cast
+
+    def person(self, person_id: int) -> Person:
+        return self._people.get(person_id) or Person(person_id)
+
+    def take_people(self, people: Mapping[int, Person]) -> None:
+        self._people, self._cast = people, None
 
     def regroup(self) -> None:
         shifts = np.array([self.clock_shifts.get(camera, 0) for camera in self._cameras])
@@ -132,20 +165,23 @@ class PhotoTable:
         chapter = find_chapters(time)
         chapter_starts = np.full(chapter.max(initial=-1) + 1, np.nan)
         np.fmin.at(chapter_starts, chapter, time)
+        time_rank, sizes = np.lexsort((self._name_rank, time)).argsort(), np.bincount(burst)
         self.grouping = Grouping(
             name_rank=self._name_rank,
             time=time,
-            time_rank=np.lexsort((self._name_rank, time)).argsort(),
+            time_rank=time_rank,
             camera=self._camera,
             cameras=self._cameras,
             burst=burst,
-            burst_size=np.bincount(burst)[burst],
+            burst_size=sizes[burst],
+            by_burst=np.lexsort((time_rank, burst)),
+            burst_starts=np.cumsum(sizes) - sizes,
             bracket=bracket,
             chapter=chapter,
             chapter_starts=chapter_starts,
             original=self._original,
         )
-        self.ranking = rank(self)
+        self.ranking, self._cast = self._rank(np.arange(len(self))), None
 
     def chapter_title(self, chapter: int) -> str:
         start = self.grouping.chapter_starts[chapter]
@@ -154,8 +190,8 @@ class PhotoTable:
 
     def burst_rows(self, row: int) -> list[int]:
         """In order of capture."""
-        rows = np.flatnonzero(self["burst"] == self["burst"][row])
-        return rows[np.argsort(self["time_rank"][rows])].tolist()
+        start = self.grouping.burst_starts[self["burst"][row]]
+        return self.grouping.by_burst[start : start + self["burst_size"][row]].tolist()
 
     @property
     def waiting(self) -> int:
@@ -182,9 +218,13 @@ class PhotoTable:
         return kept
 
     def best(self, count: int, among: np.ndarray | bool = True) -> list[int]:
-        """A varied selection that holds the user's picks, and neither rejects nor duplicates."""
+        """A varied selection that holds the user's picks and the key people, and neither rejects nor duplicates."""
         order = np.argsort(self["time_rank"])
         worth = np.where(self._without_duplicates(among & self.usable()), self["worth"], np.nan)
         groups = (self[name] for name in ("burst", "burst_rank", "bracket", "chapter"))
-        columns = worth, among & self["picked"], *groups, self.embeddings
+        cast = self.cast
+        key_people = np.zeros((len(self), len(cast.key_people)), bool)
+        for place, person_id in enumerate(cast.key_people):
+            key_people[cast.rows(person_id, as_subject=True) or cast.rows(person_id), place] = True
+        columns = worth, among & self["picked"], *groups, self.embeddings, key_people
         return order[best_of(Candidates(*(column[order] for column in columns)), count)].tolist()

@@ -1,6 +1,7 @@
 """Makes export copies that carry their marks. The source is only ever read."""
 
 import io
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -41,7 +42,9 @@ def _with_packet(image: exiv2.Image, packet: Packet) -> bytes:
     return bytes(image.data())
 
 
-def write_embedded(path: str, draft: Path, marks: Marks, editor: Editor, placement: Placement) -> bool:
+def write_embedded(
+    path: str, draft: Path, marks: Marks, editor: Editor, placement: Placement, keywords: Sequence[str] = ()
+) -> bool:
     """False where the format cannot safely hold the marks, which then need a sidecar."""
     if not formats.holds_own_xmp(path):
         return False
@@ -52,6 +55,7 @@ def write_embedded(path: str, draft: Path, marks: Marks, editor: Editor, placeme
     try:
         packet = Packet(old_packet)
         write_marks(packet, marks, editor, placement, {"stars"})
+        packet.add_items("dc:subject", keywords)
         image = exiv2.ImageFactory.open(data)
         image.readMetadata()
         draft.write_bytes(_with_packet(image, packet))
@@ -76,6 +80,7 @@ def write_resized(
     marks: Marks,
     editor: Editor,
     keep_location: bool,
+    keywords: Sequence[str] = (),
 ) -> None:
     box = marks.crop or WHOLE
     needed = round(long_side / min(box.width, box.height))
@@ -103,4 +108,5 @@ def write_resized(
     tags["Exif.Image.Orientation"] = 1
     tags["Exif.Photo.ColorSpace"] = 1
     write_marks(packet, replace(marks, crop=None), editor, Placement())
+    packet.add_items("dc:subject", keywords)
     draft.write_bytes(_with_packet(copy, packet))

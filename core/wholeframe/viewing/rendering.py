@@ -2,6 +2,7 @@
 
 import math
 from collections import OrderedDict
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -10,14 +11,13 @@ import numpy as np
 from PIL import Image
 
 from wholeframe.analysis.inspection import save_thumbnail
-from wholeframe.analysis.views import DETAIL_SIDE
-from wholeframe.geometry import WHOLE, Box, upright_size
+from wholeframe.geometry import Box, upright_size
 from wholeframe.photos.decoding import decode
 from wholeframe.photos.pixels import THUMBNAIL_SIDE, Decoded
 from wholeframe.viewing.pictures import Picture, PictureRequest
 
 KEPT_BYTES = 420_000_000  # of full-size decodes, so that panning four 24 MP frames in step decodes none twice
-CLOSE_UP_SIDE = 200
+CLOSE_UP_SIDE = 256
 _kept: OrderedDict[tuple, Decoded] = OrderedDict()
 
 
@@ -62,13 +62,14 @@ def picture(files: list[str], stamp: int, request: PictureRequest) -> Picture:
     return Picture(image.tobytes(), image.size, histogram, decoded_size, decoded.scale)
 
 
-def close_ups(files: list[str], boxes: list[Box]) -> list[Picture]:
-    decoded = decode(files, DETAIL_SIDE)
-    (width, height), found = decoded.size, []
-    for box in boxes:
-        reach = 0.7 * max(box.width * width, box.height * height)
-        x, y = box.centre
-        around = Box(x - reach / width, y - reach / height, x + reach / width, y + reach / height).within(WHOLE)
-        image = decoded.render(CLOSE_UP_SIDE, around)
-        found.append(Picture(image.tobytes(), image.size))
-    return found
+def close_ups(files: list[str], boxes: Sequence[Box]) -> Picture:
+    """A square around each face, one below another."""
+    smallest = min(max(box.width, box.height) for box in boxes)
+    decoded = decode(files, round(CLOSE_UP_SIDE / smallest))
+    strip, size = Image.new("RGB", (CLOSE_UP_SIDE, CLOSE_UP_SIDE * len(boxes))), np.array(decoded.size)
+    for place, box in enumerate(boxes):
+        reach = min(0.65 * max(size * (box.width, box.height)), size.min() / 2) / size
+        centre = np.clip(box.centre, reach, 1 - reach)
+        image = decoded.render(CLOSE_UP_SIDE, Box(*(centre - reach), *(centre + reach)))
+        strip.paste(image.resize((CLOSE_UP_SIDE,) * 2, Image.Resampling.BICUBIC), (0, CLOSE_UP_SIDE * place))
+    return Picture(strip.tobytes(), strip.size)
