@@ -90,7 +90,7 @@ class Result(NamedTuple):
 @pytest.fixture
 def cli(monkeypatch, capfd):
     def call(*arguments):
-        lists = arguments[0] in ("score", "crop", "compare", "search", "train", "evaluate", "experiment")
+        lists = arguments[0] in ("score", "people", "crop", "compare", "search", "train", "evaluate", "experiment")
         style = ["--format", "jsonl"] * (lists and "--format" not in arguments)
         monkeypatch.setattr(sys, "argv", ["wholeframe", *map(str, arguments), *style])
         with pytest.raises(SystemExit) as stopped:

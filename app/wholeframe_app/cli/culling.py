@@ -25,6 +25,7 @@ def score(
     """Score photos and list them, best first."""
     from wholeframe.culling.selection import parse_amount
     from wholeframe.library.browsing import SORTS, sorted_rows
+    from wholeframe.library.explaining import missing_text
     from wholeframe.library.reports import SCORE_FIELDS, score_line
 
     if sort not in (fields := [*SORTS, "path", "width", "height"]):
@@ -38,6 +39,8 @@ def score(
         if top or best:
             chosen = set(table.best(parse_amount(best, len(table))) if best else table.top(top or 0, True))
             rows = [row for row in rows if row in chosen or (not top and table.photos[row].problem)]
+            if best and (missing := missing_text(table.cast.missing_from(chosen))):
+                say(missing)
         lines = [score_line(table, row) for row in rows]
         if sort not in SORTS:
             lines.sort(key=lambda line: line["path"] if sort == "path" else -(line[sort] or 0))

@@ -1,6 +1,7 @@
 """sync and export."""
 
 import re
+from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 from typing import Annotated, Literal
@@ -63,6 +64,12 @@ def export(
     rank_prefix: Annotated[bool, typer.Option("--rank-prefix", help="Start names with 001_, 002_, …")] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Also write the scores as a CSV.")] = False,
     html: Annotated[bool, typer.Option("--html", help="Also write a contact sheet.")] = False,
+    person: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only photos with them; give it again for any of several.")
+    ] = None,
+    names_as_keywords: Annotated[
+        bool, typer.Option("--names-as-keywords", help="Write people's names into --jpeg or --embed copies.")
+    ] = False,
     model: ModelName = None,
     style: Style = Format.TABLE,
 ) -> None:
@@ -70,19 +77,29 @@ def export(
     from wholeframe.culling.selection import parse_amount
     from wholeframe.jobs import exporting
     from wholeframe.jobs.export_selection import ExportSelection, Which
+    from wholeframe.library.explaining import missing_text
 
     if sum(map(bool, (top, best, picks))) > 1 or (jpeg and embed):
         raise UsageError("Give at most one of --top, --best and --picks, and one of --jpeg and --embed.")
+    if names_as_keywords and not (jpeg or embed):
+        raise UsageError("--names-as-keywords needs --jpeg or --embed, since originals are copied unchanged.")
     parse_amount(best or "1", 1)
     which = Which.BEST if best else Which.TOP if top else Which.PICKS if picks else Which.ALL
     selection = ExportSelection(which, paths, to, best or top or 0)
     with session(paths, model) as current:
         library = current.library
         current.ids = list(compress(current.ids, selection.candidates(library.photos(current.ids))))
-        needs_scores = which.is_ranked or rank_prefix or csv or html
+        needs_scores = which.is_ranked or rank_prefix or csv or html or person or names_as_keywords
         table = current.scored() if needs_scores else library.sheet(current.ids)
+        if person:
+            shown = table.cast.showing([one for name in person for one in table.cast.named(name)], together=False)
+            selection = replace(selection, only=frozenset(photo.id for photo in compress(table.photos, shown)))
         rows = selection.rows(table)
-        options = exporting.ExportOptions(to, embed, jpeg, crop, keep_location, rank_prefix, csv, html)
+        if which is Which.BEST and not person and (missing := missing_text(table.cast.missing_from(rows))):
+            say(missing)
+        options = exporting.ExportOptions(
+            to, embed, jpeg, crop, keep_location, rank_prefix, csv, html, names_as_keywords
+        )
         result = exporting.export(library, table, rows, options, current.progress)
         current.fail(result.failed)
         lines = [{"path": table.photos[row].path, "file": str(to / name)} for row, name in result.names.items()]

@@ -11,7 +11,7 @@ import typer
 
 import wholeframe
 from wholeframe.errors import UsageError, WholeframeError
-from wholeframe_app.cli import composition, culling, delivery, models, training
+from wholeframe_app.cli import composition, culling, delivery, models, people, training
 from wholeframe_app.cli.console import say
 from wholeframe_app.logs import start_logging
 
@@ -27,6 +27,7 @@ COMMANDS: list[Callable[..., None]] = [
     culling.score,
     culling.search,
     culling.mark,
+    people.people,
     composition.crop,
     composition.compare,
     delivery.sync,
