@@ -6,7 +6,8 @@ from PySide6.QtTest import QTest
 
 from helpers import SHARED, hashes, make_shoot, marks_of, needs_shared, sample, save
 from wholeframe.catalog.analyses import Analysis
-from wholeframe.signals import FACES
+from wholeframe.geometry import Box
+from wholeframe.signals import FACES, Face
 from wholeframe_app.window.dialogs.keys import KeysDialog
 
 
@@ -258,8 +259,10 @@ def test_the_export_dialog_starts_with_the_open_eyed_twin_of_a_blink(user, tmp_p
     user.drop(tmp_path / "in")
     blink, twin = sorted(user.space.table.photos, key=lambda photo: -photo.score)
     closed = ((blink, 0.9), (twin, 0.1))
-    found = [Analysis(photo, {}, {FACES: {"face_count": 1, "eyes_closed": chance}}) for photo, chance in closed]
-    user.window.library.catalog.analyses.store(found)
-    user.wait(lambda: [photo.name for photo in user.space.table.photos if photo.blinking] == [blink.name])
+    faces = [(photo, [Face(Box(0.3, 0.1, 0.5, 0.4), [0] * 4, True, chance, 0.7)]) for photo, chance in closed]
+    user.window.library.catalog.analyses.store(
+        [Analysis(one, {}, {FACES: {"face_count": 1}}, its) for one, its in faces]
+    )
+    user.wait(lambda: user.space.table["blinks"].tolist() == [one.id == blink.id for one in user.space.table.photos])
     user.export_to(tmp_path / "out")
     assert list(hashes(tmp_path / "out")) == [twin.name]

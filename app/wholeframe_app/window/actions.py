@@ -4,7 +4,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 
 from wholeframe_app.window.commands.context import Context
-from wholeframe_app.window.commands.registry import Command
+from wholeframe_app.window.commands.registry import Command, commands_in
+from wholeframe_app.window.commands.sections import Section
 
 
 class CommandActions(QObject):
@@ -22,6 +23,9 @@ class CommandActions(QObject):
 
     def __getitem__(self, command_id: str) -> QAction:
         return self._actions[command_id]
+
+    def of(self, section: Section) -> list[QAction]:
+        return [self._actions[command.id] for command in commands_in(section)]
 
     def _action_for(self, command: Command) -> QAction:
         action = QAction(command.title, self, checkable=command.checked is not None)

@@ -69,6 +69,7 @@ class AlbumLoader(QObject):
         space.touched = False
         space.view.only = None
         space.view.opened = set()
+        space.view.people = ()
         space.take_table(PhotoTable(), space.feed.count)
         self.refresh(announce)
 
@@ -77,6 +78,7 @@ class AlbumLoader(QObject):
         if album := self.album:
             self._space.images.thumbnails.forget_failures()
             self._space.images.pictures.forget_failures()
+            self._space.images.close_ups.forget_failures()
             self.started.emit(self.job.start(lambda task: self._keep(task, album, announce, resort)))
 
     def reload(self) -> None:
@@ -90,9 +92,10 @@ class AlbumLoader(QObject):
             self.reload()
 
     def _check_faces(self) -> None:
+        photos = self._space.table.photos
         if self.job.running:
             self._models_changed.start(5000)
-        elif any(photo.analysed and photo.face_count is None for photo in self._space.table.photos):
+        elif self._library.settings.faces and any(one.analysed and one.face_count is None for one in photos):
             self._side_job.start(lambda task: face_models(), lambda found: self.refresh() if found else None)
 
     def _load(self, task: Task, album: Album) -> PhotoTable:

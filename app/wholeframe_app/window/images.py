@@ -3,18 +3,22 @@
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QImage
 
 from wholeframe.catalog.records import Photo
+from wholeframe.geometry import Box
 from wholeframe.jobs import remote
 from wholeframe.jobs.thumbnails import thumbnail_jpeg
 from wholeframe.library.library import Library
 from wholeframe.viewing.pictures import Picture, PictureRequest
 from wholeframe.workers import Urgency, WorkerPool, core_count
 from wholeframe_app.window.parts.painting import to_qimage
+
+FACES_A_DECODE = 8
 
 
 class Loaded(NamedTuple):
@@ -30,6 +34,11 @@ def _attempt(load: Callable[[], Loaded]) -> Loaded:
         return load()
     except Exception as error:  # whatever the cause, the view says it in place of the picture
         return Loaded(None, error="The file is offline." if isinstance(error, FileNotFoundError) else str(error))
+
+
+def _decoded_with(photo: Photo, number: int) -> tuple[Box, ...]:
+    first = number - number % FACES_A_DECODE
+    return tuple(face.box for face in photo.faces[first : first + FACES_A_DECODE])
 
 
 class _Cache(QObject):
@@ -98,12 +107,13 @@ class Images(QObject):
         self._magnifier = WorkerPool(1)
         self.thumbnails = _Cache(self, 120_000_000, self.workers.size + 1)
         self.pictures = _Cache(self, 200_000_000, 2)
+        self.close_ups = _Cache(self, 100_000_000, 2)
 
     def warm_up_magnifier(self) -> None:
         self._magnifier.submit(remote.warm_up)
 
     def close(self) -> None:
-        for part in (self.workers, self._magnifier, self.thumbnails, self.pictures):
+        for part in (self.workers, self._magnifier, self.thumbnails, self.pictures, self.close_ups):
             part.close()
 
     def read_thumbnail(self, photo: Photo) -> Loaded:
@@ -137,3 +147,21 @@ class Images(QObject):
             if photo.readable  # an offline photo's path may hold another by now
         }
         self.pictures.want(viewer, loaders)
+
+    def _read_close_ups(self, photo: Photo, boxes: tuple[Box, ...]) -> Loaded:
+        picture = self.workers.submit(remote.close_ups, photo.files, boxes, urgency=Urgency.SOON).result()
+        return Loaded(to_qimage(picture.rgb, picture.size))
+
+    def close_up(self, photo: Photo, number: int) -> QImage | None:
+        """A square around one face."""
+        boxes = _decoded_with(photo, number)
+        if not ((loaded := self.close_ups.get((photo.id, photo.stamp, boxes))) and loaded.image):
+            return None
+        side = loaded.image.width()
+        return loaded.image.copy(0, side * (number % FACES_A_DECODE), side, side)
+
+    def want_close_ups(self, viewer: object, faces: Sequence[tuple[Photo, int]]) -> None:
+        wanted = [(photo, _decoded_with(photo, number)) for photo, number in faces if photo.readable]
+        self.close_ups.want(
+            viewer, {(one[0].id, one[0].stamp, one[1]): partial(self._read_close_ups, *one) for one in wanted}
+        )

@@ -12,16 +12,18 @@ from wholeframe_app.window.album_loader import AlbumLoader
 from wholeframe_app.window.commands import searching
 from wholeframe_app.window.commands.builtin import all_commands
 from wholeframe_app.window.commands.context import Context
-from wholeframe_app.window.commands.sections import Menu
+from wholeframe_app.window.commands.sections import Menu, Section
 from wholeframe_app.window.controllers.albums import AlbumSwitcher
 from wholeframe_app.window.controllers.jobs import JobRunner
 from wholeframe_app.window.controllers.loading import LoadingReporter
 from wholeframe_app.window.controllers.navigation import Navigation
 from wholeframe_app.window.controllers.session import SavedSession
 from wholeframe_app.window.menus import build_menus
-from wholeframe_app.window.panels.albums import AlbumList, AlbumSidebar
+from wholeframe_app.window.panels.albums import AlbumList, Sidebar
 from wholeframe_app.window.panels.banners import Banners
 from wholeframe_app.window.panels.details import DetailsPanel
+from wholeframe_app.window.panels.face_sheet import FaceSheet
+from wholeframe_app.window.panels.people import PeoplePanel
 from wholeframe_app.window.panels.status import StatusBar
 from wholeframe_app.window.panels.toolbar import Toolbar
 from wholeframe_app.window.preferences import Preferences
@@ -87,7 +89,9 @@ class MainWindow(QMainWindow):
         self.crop_view = CropView(space, state)
         self.composition_view = CompositionView(space)
         self.details = DetailsPanel(space)
-        sidebar = AlbumSidebar(self.album_list)
+        self.face_sheet = FaceSheet(space)
+        self.people = PeoplePanel(space, state, self.commands.of(Section.PEOPLE))
+        sidebar = Sidebar(self.album_list, self.people)
 
         viewer_page = Page(self.viewer, side_panels=[self.details, self.details.histogram], strips=[self.filmstrip])
         pages = {
@@ -95,6 +99,7 @@ class MainWindow(QMainWindow):
             Mode.LOUPE: viewer_page,
             Mode.COMPARE: viewer_page,
             Mode.SURVEY: viewer_page,
+            Mode.FACES: Page(self.face_sheet, side_panels=[self.details]),
             Mode.CROP: Page(self.crop_view, strips=[self.filmstrip]),
             Mode.COMPOSITION: Page(self.composition_view, strips=[self.filmstrip]),
         }
@@ -121,6 +126,8 @@ class MainWindow(QMainWindow):
         self.album_list.itemDelegate().closeEditor.connect(self.stage.focus_view, Qt.ConnectionType.QueuedConnection)
         self.viewer.histogram_changed.connect(self.details.histogram.show_counts)
         self.details.faces.chosen.connect(self.navigation.zoom_to_face)
+        self.face_sheet.magnified.connect(self.navigation.zoom_to_face)
+        self.preferences.faces_wanted.connect(self.loader.refresh)
         search = self.toolbar.search
         search.textEdited.connect(lambda: searching.warm_up(self._context), Qt.ConnectionType.SingleShotConnection)
         search.returnPressed.connect(lambda: searching.search(self._context))

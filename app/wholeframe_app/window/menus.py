@@ -3,7 +3,6 @@
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from wholeframe_app.window.actions import CommandActions
-from wholeframe_app.window.commands.registry import commands_in
 from wholeframe_app.window.commands.sections import SECTIONS, SUBMENUS, Menu, Section
 
 
@@ -13,7 +12,7 @@ def _fill(menu: QMenu, sections: tuple[Section, ...], actions: CommandActions) -
         if needs_separator:
             menu.addSeparator()
         holder = menu.addMenu(SUBMENUS[section]) if section in SUBMENUS else menu
-        holder.addActions([actions[command.id] for command in commands_in(section)])
+        holder.addActions(actions.of(section))
         needs_separator = section not in SUBMENUS
 
 

@@ -11,18 +11,23 @@ from wholeframe.library.library import Library
 class Preferences(QObject):
     """Changes the library's settings, and announces it.
 
-    `changed` follows any change, and `model_changed` a switch to another model. Neither carries anything.
+    `changed` follows any change, `model_changed` a switch to another model, and `faces_wanted` the switching on of
+    faces. None carries anything.
     """
 
     changed = Signal()
     model_changed = Signal()
+    faces_wanted = Signal()
 
     def __init__(self, owner: QObject, library: Library) -> None:
         super().__init__(owner)
         self.library = library
 
     def change(self, **values: Any) -> None:
+        had_faces = self.library.settings.faces
         self.library.change_settings(**values)
+        if self.library.settings.faces and not had_faces:
+            self.faces_wanted.emit()
         self.changed.emit()
 
     def use_model(self, card: ModelCard) -> None:

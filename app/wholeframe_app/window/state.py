@@ -14,12 +14,17 @@ class Mode(StrEnum):
     LOUPE = auto()
     COMPARE = auto()
     SURVEY = auto()
+    FACES = auto()
     CROP = auto()
     COMPOSITION = auto()
 
     @property
     def is_side_by_side(self) -> bool:
         return self in (Mode.COMPARE, Mode.SURVEY)
+
+    @property
+    def shows_whole_bursts(self) -> bool:
+        return self is Mode.FACES
 
     @property
     def uses_viewer(self) -> bool:
@@ -37,6 +42,7 @@ class WindowState:
     suggesting: bool = False  # whether the photos on show are suggested picks
     tile_width: int = 220
     crop_shape: str = "original"
+    all_people: bool = False  # whether the People panel lists the hidden, and those seen once
     query: str = ""  # the words in the search field
 
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from wholeframe.catalog.events import Changes
 from wholeframe.catalog.records import Photo
 from wholeframe.library.browsing import View, arrange, ordered_rows, still_offered
+from wholeframe.library.columns import with_scores
 from wholeframe.library.library import Library
 from wholeframe.library.marking import History
 from wholeframe.library.table import PhotoTable
@@ -39,6 +40,7 @@ class Workspace(QObject):
         self.selected = np.zeros(0, bool)
         self.current: int | None = None
         self.touched = False  # whether the user has begun to work in the present order
+        self.roaming = False  # whether the current photo may be one that a stack or a filter hides
         self.on_screen: list[int] = []  # ids, for the scorer to take first
         self._left_at: int | None = None  # the id of the current photo before show_only()
         self.feed = CatalogFeed(self, library, lambda photo_id: photo_id in self.table.row_of)
@@ -118,11 +120,12 @@ class Workspace(QObject):
         self.view, place = replace(self.view, **view_changes), self.position
         if len(self.table):  # else the album is still being read
             self.view.chosen = still_offered(self.table, self.view.chosen)
+            self.view.people = tuple(one for one in self.view.people if one in self.table.cast.faces)
         self.shown, self.stack_sizes = arrange(self.table, self.view, self._order)
         self._positions = np.full(len(self.table), -1)
         self._positions[self.shown] = np.arange(len(self.shown))
         self.selected &= self._positions >= 0
-        if self.position < 0:
+        if self.position < 0 and not (self.roaming and self.current is not None):
             burst = self.table["burst"]
             tops = (
                 []
@@ -152,10 +155,24 @@ class Workspace(QObject):
             self.select(self.shown[min(max(self.position + by, 0), len(self.shown) - 1)])
 
     def reveal(self, row: int) -> None:
+        if self.roaming:
+            return self.select(row)
         if self._positions[row] < 0 and self.table["burst_size"][row] > 1:
             self.rearrange(opened=self.view.opened | {self.table.photos[row].id})
         if self._positions[row] >= 0:
             self.select(row)
+
+    def roam(self, roaming: bool) -> None:
+        if roaming != self.roaming:
+            self.roaming = roaming
+            self.rearrange()
+
+    def rivals(self, row: int) -> list[int]:
+        """Its whole burst in the model's order, which no mark changes. A bracket is in order of capture."""
+        rows = np.array(self.table.burst_rows(row))
+        if not self.table["bracket"][row]:
+            rows = rows[np.argsort(-self.table["merit"][rows], kind="stable")]
+        return rows.tolist()
 
     def toggle_stack(self) -> None:
         if self.current is not None:
@@ -165,12 +182,15 @@ class Workspace(QObject):
 
     def _show_edit(self, changes: Changes) -> None:
         table = self.table
-        table.update(replace(table.photos[table.row_of[n]], **changes[n]) for n in changes if n in table.row_of)
+        photos = [replace(table.photos[table.row_of[n]], **changes[n]) for n in changes if n in table.row_of]
+        if of_faces := any("face_notes" in values for values in changes.values()):
+            table.take_people(self.library.catalog.people.all())
+        table.update(with_scores(photos) if of_faces else photos)
         self.touch()
         restacked = any("stack" in values for values in changes.values())
         if restacked:
             self.table.regroup()
-        if restacked or self.view.chosen:
+        if restacked or self.view.chosen or (of_faces and self.view.people):
             self.rearrange()
         if restacked:
             self.jumped.emit()

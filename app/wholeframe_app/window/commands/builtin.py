@@ -9,6 +9,7 @@ from wholeframe_app.window.commands import (  # noqa: F401
     help_menu,
     marks,
     models,
+    people,
     picks,
     searching,
     stacks,

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from wholeframe.library import naming
 from wholeframe.photos.marks import Flag, Label
 from wholeframe.wording import counted
 from wholeframe_app.window.commands.conditions import has_current_photo, has_photos, has_selection
@@ -15,11 +16,16 @@ def _can_mark(context: Context) -> bool:
     return has_selection(context) if context.state.mode is Mode.GRID else has_current_photo(context)
 
 
+def _targets(context: Context) -> list[int]:
+    """The selection in the grid, and elsewhere the highlighted photo alone."""
+    assert context.space.current is not None
+    return context.space.selected_rows() if context.state.mode is Mode.GRID else [context.space.current]
+
+
 def _give(context: Context, title: str, mark: str, value: Any, advance: bool) -> None:
-    """To the selection in the grid, and elsewhere to the highlighted photo alone."""
     space, mode = context.space, context.state.mode
     assert space.current is not None
-    rows = space.selected_rows() if mode is Mode.GRID else [space.current]
+    rows = _targets(context)
     if mark == "label" and all(photo.label == value for photo in space.photos(rows)):
         value = None  # as in Lightroom, the same key takes a label off
     dismissed = value == Flag.REJECT and mode.is_side_by_side
@@ -64,3 +70,9 @@ def _advances(context: Context) -> bool:
 @command("mark.auto_advance", "Advance after each mark", Section.MARKING, enabled=has_photos, checked=_advances)
 def toggle_auto_advance(context: Context) -> None:
     context.preferences.change(auto_advance=not _advances(context))
+
+
+@command("mark.dismiss_warnings", "Dismiss the warnings", Section.MARKING, keys=["W"], enabled=_can_mark)
+def dismiss_warnings(context: Context) -> None:
+    """Say that nobody here blinks, and that nothing is soft."""
+    naming.dismiss_warnings(context.space.history, context.space.table, _targets(context))

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QInputDialog
 from wholeframe.culling.selection import parse_amount
 from wholeframe.errors import UsageError
 from wholeframe.library.browsing import in_order
+from wholeframe.library.explaining import missing_text
 from wholeframe.photos.marks import Flag
 from wholeframe.wording import counted
 from wholeframe_app.window.commands.conditions import has_photos, has_selection
@@ -30,7 +31,8 @@ def _review(context: Context, ids: list[int]) -> None:
     yours = f", with your own {picked:,}" if picked else ""
     early = f" {counted(table.waiting, 'photo is', 'photos are')} not scored yet." if table.waiting else ""
     advice = "Delete leaves one out; Ctrl+Enter flags the rest as picks."
-    text = f"{counted(len(ids), 'suggested pick')}{yours}, from all through the shoot.{early} {advice}"
+    missing = missing_text(table.cast.missing_from([table.row_of[photo_id] for photo_id in ids]))
+    text = " ".join(filter(None, [f"{counted(len(ids), 'suggested pick')}{yours}.{early}", missing, advice]))
     context.navigation.show_only(ids, text, suggested=True, Accept_as_picks=lambda: accept_picks(context))
 
 

@@ -11,6 +11,7 @@ class Menu(Enum):
     PHOTO = "&Photo"
     VIEW = "&View"
     CULL = "&Cull"
+    PEOPLE = "Pe&ople"
     MODELS = "&Models"
     HELP = "&Help"
 
@@ -36,6 +37,7 @@ class Section(Enum):
     PICKS = auto()
     CROPS = auto()
     SEARCH = auto()
+    PEOPLE = auto()
     MODELS = auto()
     HELP = auto()
 
@@ -46,6 +48,7 @@ SECTIONS: dict[Menu, tuple[Section, ...]] = {
     Menu.PHOTO: (Section.FLAGS, Section.STARS, Section.LABELS, Section.MARKING, Section.STACKS),
     Menu.VIEW: (Section.MODES, Section.DISPLAY, Section.MOVING, Section.ARRANGING),
     Menu.CULL: (Section.PICKS, Section.CROPS, Section.SEARCH),
+    Menu.PEOPLE: (Section.PEOPLE,),
     Menu.MODELS: (Section.MODELS,),
     Menu.HELP: (Section.HELP,),
 }

@@ -22,6 +22,7 @@ _declare_mode(Mode.GRID, "G", "All the photos")
 _declare_mode(Mode.LOUPE, "E", "One photo, large")
 _declare_mode(Mode.COMPARE, "C", "Two photos side by side")
 _declare_mode(Mode.SURVEY, "N", "The selection, or the current photo's burst")
+_declare_mode(Mode.FACES, "A", "Everyone's face in each frame of the burst")
 _declare_mode(Mode.CROP, "R", "Suggested crops")
 _declare_mode(Mode.COMPOSITION, "T", "What cropping, squashing and padding cost this photo")
 
@@ -68,6 +69,20 @@ def next_photo(context: Context) -> None:
 @command("view.previous", "Previous photo", Section.MOVING, keys=["Left"], enabled=has_current_photo)
 def previous_photo(context: Context) -> None:
     context.navigation.step(-1)
+
+
+def _shows_a_burst(context: Context) -> bool:
+    return context.state.mode.shows_whole_bursts and has_current_photo(context)
+
+
+@command("view.next_moment", "Next moment", Section.MOVING, keys=["Down"], enabled=_shows_a_burst)
+def next_moment(context: Context) -> None:
+    context.navigation.step_to_burst(1)
+
+
+@command("view.previous_moment", "Previous moment", Section.MOVING, keys=["Up"], enabled=_shows_a_burst)
+def previous_moment(context: Context) -> None:
+    context.navigation.step_to_burst(-1)
 
 
 def _has_other_side(context: Context) -> bool:

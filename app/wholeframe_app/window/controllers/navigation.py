@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from wholeframe.signals import Face
@@ -28,6 +29,7 @@ class Navigation(QObject):
         self._banners = banners
         self.panes = Panes(space, state)
         self.display = DisplayOptions()
+        state.events.mode.connect(lambda mode: space.roam(mode.shows_whole_bursts), priority=1)
 
     def enter(self, mode: Mode) -> None:
         if mode is not Mode.GRID:
@@ -57,14 +59,23 @@ class Navigation(QObject):
             self.panes.highlight_next(by)
         elif self._state.mode is Mode.COMPARE:
             self.panes.replace_highlighted(by)
+        elif self._state.mode.shows_whole_bursts and (current := self._space.current) is not None:
+            rivals = self._space.rivals(current)
+            self._space.select(rivals[(rivals.index(current) + by) % len(rivals)])
         else:
             self._space.step(by)
+
+    def step_to_burst(self, by: int) -> None:
+        """In order of capture, to its best frame."""
+        table, current = self._space.table, self._space.current
+        if current is not None and len(rows := np.flatnonzero(table["burst"] == table["burst"][current] + by)):
+            self._space.select(rows[table["burst_rank"][rows].argmin()])
 
     def show_only(self, ids: list[int], text: str, suggested: bool = False, **choices: Callable[[], object]) -> None:
         """Show these photos in this order, under a banner with these buttons."""
         self._state.suggesting = suggested
         if suggested:
-            self._space.view.chosen = {}
+            self._space.view.chosen, self._space.view.people = {}, ()
         self._space.show_only(ids)
         self._banners.tell("only", text, **choices, Show_all_photos=self.show_all)
         self.enter(Mode.GRID)

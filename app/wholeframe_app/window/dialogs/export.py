@@ -66,9 +66,10 @@ class ExportDialog(FormDialog):
         self.prefix = QCheckBox("Start each name with its rank")
         self.csv = QCheckBox("Add a CSV of the scores")
         self.html = QCheckBox("Add an HTML contact sheet")
+        self.names = QCheckBox("Add people's names as keywords")
         self._about = label(style="faint", wrap=True)
         self._warning = label(style="warning", wrap=True)
-        # The location is not among them: giving it away is a choice to make each time.
+        # The location and the names are not among them: giving those away is a choice to make each time.
         self._remembered = {"crop": self.crop, "prefix": self.prefix, "csv": self.csv, "html": self.html}
         for name, box in self._remembered.items():
             box.setChecked(bool(memory.value(f"export_{name}", name == "crop", bool)))
@@ -76,7 +77,15 @@ class ExportDialog(FormDialog):
         self.form.addRow("Photos", row(self.which, self.count))
         self.form.addRow("To", self.folder)
         self.form.addRow("As", row(self.kind, self.side))
-        for part in (self._about, row(self.crop, self.location), self.prefix, self.csv, self.html, self._warning):
+        for part in (
+            self._about,
+            row(self.crop, self.location),
+            self.names,
+            self.prefix,
+            self.csv,
+            self.html,
+            self._warning,
+        ):
             self.form.addRow("", part)
         for changed in (self.which.currentIndexChanged, self.kind.currentIndexChanged, self.folder.edit.textChanged):
             changed.connect(self._refresh)
@@ -90,6 +99,7 @@ class ExportDialog(FormDialog):
         self.count.setVisible(ranked)
         for widget in (self.side, self.crop, self.location):
             widget.setVisible(kind == "jpeg")
+        self.names.setVisible(kind != "originals" and any(table.person(one).name for one in table.cast.faces))
         self._about.setText(f"{FORMS[kind][1]} Nothing is overwritten.")
         warnings = []
         if ranked and (waiting := table.waiting):
@@ -112,7 +122,7 @@ class ExportDialog(FormDialog):
 
     def accept(self) -> None:
         kind, folder = self.kind.currentData(), Path(self.folder.path)
-        switches = (box.isChecked() for box in (self.crop, self.location, self.prefix, self.csv, self.html))
+        switches = (box.isChecked() for box in (self.crop, self.location, self.prefix, self.csv, self.html, self.names))
         side = self.side.value() if kind == "jpeg" else None
         answers = {"folder": self.folder.path, "form": kind, "side": self.side.value()}
         for name, value in (answers | {name: box.isChecked() for name, box in self._remembered.items()}).items():

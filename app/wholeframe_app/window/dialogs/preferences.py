@@ -1,10 +1,13 @@
 """The preferences."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from wholeframe.photos.editors import EDITORS
 from wholeframe_app.window.dialogs.base import FormDialog
-from wholeframe_app.window.parts.controls import choice_of, named
+from wholeframe_app.window.dialogs.message import message
+from wholeframe_app.window.parts.controls import STRETCH, button, choice_of, label, named, row
 from wholeframe_app.window.parts.path_field import PathField
 from wholeframe_app.window.preferences import Preferences
 
@@ -12,7 +15,7 @@ from wholeframe_app.window.preferences import Preferences
 class PreferencesDialog(FormDialog):
     """A form for the library's settings, which change only when it is accepted."""
 
-    def __init__(self, parent: QWidget, preferences: Preferences) -> None:
+    def __init__(self, parent: QWidget, preferences: Preferences, delete_faces: Callable[[], None]) -> None:
         super().__init__(parent, "Preferences")
         self._preferences = preferences
         settings = preferences.library.settings
@@ -34,6 +37,24 @@ class PreferencesDialog(FormDialog):
         self.form.addRow("Thumbnail cache", self.cache_size)
         self.form.addRow("Keep thumbnails in", self.cache_folder)
         self.form.addRow("", self.auto_advance)
+        self._delete_faces = delete_faces
+        self.faces = QCheckBox("Check focus, eyes and smiles, and tell who is who")
+        self.faces.setChecked(settings.faces)
+        self.form.addRow("Faces", self.faces)
+        promise = label("Face data never leaves this computer.", "faint")
+        self.form.addRow("", row(promise, STRETCH, button("Delete face data…", self._confirm_deleting)))
+
+    def _confirm_deleting(self) -> None:
+        def delete() -> None:
+            self.faces.setChecked(False)
+            self._delete_faces()
+
+        text = (
+            "This deletes every face that was found, all names, and your corrections of blinks and soft faces, in "
+            "every album. It cannot be undone. Faces are switched off, so that they are not found again. Photos and "
+            "their stars, flags, labels and crops stay."
+        )
+        message(self, "Delete face data", text, Delete=delete)
 
     def accept(self) -> None:
         self._preferences.change(
@@ -41,6 +62,7 @@ class PreferencesDialog(FormDialog):
             editor=self.editor.currentData(),
             cache_megabytes=self.cache_size.value(),
             cache_folder=self.cache_folder.path,
+            faces=self.faces.isChecked(),
             auto_advance=self.auto_advance.isChecked(),
         )
         super().accept()

@@ -21,7 +21,7 @@ class AlbumList(QListWidget):
         super().__init__()
         self._store = albums
         self.albums: list[Album] = []
-        self.setObjectName("albums")
+        self.setObjectName("list")
         self.setAccessibleName("Albums")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -54,13 +54,16 @@ class AlbumList(QListWidget):
         item.setText(name)
 
 
-class AlbumSidebar(QWidget):
-    """The list of albums under its heading. It takes no room while there are none."""
+class Sidebar(QWidget):
+    """The list of albums, above the people. It takes no room while there are no albums."""
 
-    def __init__(self, albums: AlbumList) -> None:
+    def __init__(self, albums: AlbumList, people: QWidget) -> None:
         super().__init__()
-        body = holding(column(label("ALBUMS", "heading"), albums, margin=8), "side")
-        body.setFixedWidth(160)
+        parts = column(label("ALBUMS", "heading"), albums, people, margin=8)
+        parts.setStretch(1, 1)
+        parts.setStretch(2, 3)
+        body = holding(parts, "side")
+        body.setFixedWidth(210)
         self.setLayout(column(body))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         albums.refilled.connect(lambda count: body.setVisible(count > 0))

@@ -23,7 +23,7 @@ class DetailsPanel(QScrollArea):
         self.score = label(style="title")
         self.findings = label(style="strong", wrap=True)
         self.histogram = named(Histogram(), "Histogram")
-        self.faces = FaceStrip(space.library.catalog.analyses, space.images.workers)
+        self.faces = FaceStrip(space)
         self.histogram.setFixedHeight(64)
         self.measures = Bars("Measures")
         self.subnets = Bars("Sub-network scores")
@@ -70,4 +70,3 @@ class DetailsPanel(QScrollArea):
         self.subnets.show_values(subnet_values(prediction.subnets))
         self.scenes.show_values(dict(zip(map(str.title, SCENES), prediction.scenes, strict=False)))
         self.exif.setText(exif_text(photo, space.table.clock_shifts.get(photo.camera, 0)))
-        self.faces.show_faces_of(photo)

@@ -76,7 +76,7 @@ class StatusBar(QStatusBar):
             "not yet in XMP": int(table["unsynced"].sum()),
         }
         parts = [f"{count:,} {words}" for words, count in counts.items() if count]
-        if space.view.chosen:
-            parts.insert(0, f"Only: {', '.join(space.view.chosen.values())}")
+        if only := [*space.view.chosen.values(), *(table.person(one).title for one in space.view.people)]:
+            parts.insert(0, f"Only: {', '.join(only)}")
         self.counts.setText("  ·  ".join(parts))
         self.device.setText("  ·  ".join(filter(None, [f"  Model: {library.card.name[:24]}", library.device_name])))

@@ -4,6 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from wholeframe.catalog.records import Photo
+from wholeframe.library.table import PhotoTable
 from wholeframe.photos.marks import Flag
 from wholeframe_app.window import theme
 
@@ -39,12 +40,13 @@ def mark_chips(photo: Photo, brief: bool) -> list[Chip]:
     return chips
 
 
-def warning_chips(photo: Photo, duplicate: bool = False) -> list[Chip]:
+def warning_chips(table: PhotoTable, row: int) -> list[Chip]:
+    photo = table.photos[row]
     found = {
         "Offline": photo.offline,
-        "Eyes closed": photo.blinking,
-        "Soft": photo.soft,
-        "Duplicate": duplicate,
+        "Eyes closed": table["blinks"][row],
+        "Soft": table["soft"][row],
+        "Duplicate": table["original"][row] != row,
         "Preview only": photo.warning,
     }
     return [(text, theme.WARNING) for text, holds in found.items() if holds]

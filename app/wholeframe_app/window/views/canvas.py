@@ -132,7 +132,12 @@ class Canvas(QWidget):
                 notes.append((self._paint_detail(painter, photo), theme.ACCENT))
             elif photo.crop:
                 dim_outside(painter, frame, box_rect(photo.crop, frame))
-            paint_chips(painter, notes + warning_chips(photo), QPointF(10, 10), self.width() - 20)
+            paint_chips(
+                painter,
+                notes + warning_chips(self._space.table, self._space.table.row_of[photo.id]),
+                QPointF(10, 10),
+                self.width() - 20,
+            )
             paint_chips(painter, mark_chips(photo, False), QPointF(10, self.height() - 28), self.width())
             if self.among_others and photo == self._space.photo:
                 painter.setPen(QPen(theme.INK, 4))

@@ -79,7 +79,7 @@ def paint_tile(painter: QPainter, space: Workspace, position: int, cell: QRectF,
         rank = space.table.ranking.burst_rank[row]
         text = f"{kind}×{stack_size}" if stack_size else f"{kind}{rank}/{grouping.burst_size[row]}"
         paint_chips(painter, [(text, theme.INK if stack_size else theme.ACCENT)], area.topLeft(), area.width())
-    if warnings := warning_chips(photo, grouping.original[row] != row):
+    if warnings := warning_chips(space.table, row):
         paint_chips(
             painter, warnings if captioned else [("⚠", theme.WARNING)], area.topRight(), area.width() - 45, True
         )

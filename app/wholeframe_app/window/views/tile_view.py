@@ -51,8 +51,9 @@ class TileView(QAbstractScrollArea):
         raise NotImplementedError
 
     def _content(self, position: int) -> tuple:
-        photo = self.space.table.photos[self.space.shown[position]]
-        return photo, self.space.images.thumbnail(photo) is None
+        table, row = self.space.table, self.space.shown[position]
+        photo = table.photos[row]
+        return photo, table["blinks"][row], table["soft"][row], self.space.images.thumbnail(photo) is None
 
     def _repaint_changed(self) -> None:
         for position in self.visible() if self.isVisible() else ():
