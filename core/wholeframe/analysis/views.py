@@ -36,7 +36,7 @@ class Views:
     @cached_property
     def working_copy(self) -> Image.Image:
         """Upright sRGB: the pixels that the networks read."""
-        return self.overview.render(WORKING_SIDE)
+        return self.overview.render(WORKING_SIDE, quickly=True)
 
     @cached_property
     def full_size(self) -> Decoded:

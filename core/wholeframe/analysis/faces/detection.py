@@ -15,7 +15,9 @@ CONFIRMING_SIDE = 128
 HINT = 0.08  # a face too small for the glance to find still raises its confidence so far
 TINY_CANDIDATE, CANDIDATE, CERTAIN = 0.1, 0.45, 0.8  # confidences; it is never sure of a face of a few pixels
 SECONDED = 0.55  # enough at the second look, if the first was certain
-TINY = 16
+TINY, LARGE = 16, 20  # pixels across, in the fine copy and in the coarse one
+SMALL_SHARE = 0.04  # of the long side; beside such a face there may be others that the glance misses
+PATCH, MAX_HINTS = 96, 8
 MAX_CANDIDATES, MAX_DOUBTFUL = 200, 4
 
 
@@ -52,31 +54,67 @@ def _confirmed(folder: Path, close_up: CloseUp, candidate: Sighting) -> Sighting
     return max(near, key=lambda face: face.confidence, default=None)
 
 
-def _candidates(folder: Path, overview: Decoded) -> list[Sighting]:
-    """The fine search costs the most, and is left out where a glance sees no hint of a face."""
-    pixels, sized = np.asarray(overview.upright(to_srgb(overview.image, None))), {}
-    for side in (FINE, GLANCE, COARSE):
-        size = fitted((pixels.shape[1], pixels.shape[0]), side)
-        method = cv2.INTER_LINEAR if side == FINE else cv2.INTER_AREA
-        pixels = sized[side] = cv2.resize(pixels, size, interpolation=method)
-    worth_a_search = sized[FINE].shape == sized[GLANCE].shape or _detect(folder, sized[GLANCE], HINT)
-    found = []
-    for side in (FINE, COARSE) if worth_a_search else (COARSE,):
-        for face in _detect(folder, sized[side], TINY_CANDIDATE):
-            if face.confidence >= CANDIDATE or (face.width < TINY and side == FINE):
-                found.append(face.moved(overview.size[0] / sized[side].shape[1]))
-    return _distinct(found)[:MAX_CANDIDATES]
+def _worth_confirming(found: list[Sighting]) -> list[Sighting]:
+    """Of those found at the fine scale."""
+    return [face for face in found if face.confidence >= CANDIDATE or face.width < TINY]
+
+
+def _around(folder: Path, pixels: np.ndarray, hints: list[Sighting]) -> list[Sighting]:
+    """The fine search on a patch around each hint, all in one pass."""
+    patches, corners = np.zeros((MAX_HINTS * PATCH, PATCH, 3), np.uint8), np.zeros((MAX_HINTS, 2), int)
+    for place, hint in enumerate(hints):
+        left, top = corners[place] = np.maximum(hint.centre - PATCH / 2, 0).astype(int)
+        patch = pixels[top : top + PATCH, left : left + PATCH]
+        patches[place * PATCH :][: len(patch), : patch.shape[1]] = patch
+    found = _worth_confirming(_detect(folder, patches, TINY_CANDIDATE)) if hints else []
+    places = (int(np.clip(face.centre[1] // PATCH, 0, MAX_HINTS - 1)) for face in found)
+    return [face.moved(1, corners[place] - (0, place * PATCH)) for face, place in zip(found, places, strict=True)]
+
+
+class _Search:
+    """A look at a small copy proposes faces, and the real pixels confirm each."""
+
+    def __init__(self, folder: Path, decoded: Decoded) -> None:
+        self._folder, self._decoded = folder, decoded
+        self.found: list[tuple[Sighting, CloseUp]] = []
+
+    def confirm(self, candidates: list[Sighting], copy: np.ndarray) -> int:
+        """`candidates` are in the pixels of `copy`. Returns how many were new faces."""
+        decoded, before, doubtful = self._decoded, len(self.found), 0
+        for seen in _distinct(candidates)[:MAX_CANDIDATES]:
+            candidate = seen.moved(decoded.size[0] / copy.shape[1])
+            is_inside = ((candidate.centre > 0) & (candidate.centre < decoded.size)).all()
+            if not is_inside or self._has(candidate):
+                continue
+            if face := _confirmed(self._folder, close_up := CloseUp.of(decoded, candidate), candidate):
+                self.found += [] if self._has(face) else [(face, close_up)]
+            elif (doubtful := doubtful + 1) >= MAX_DOUBTFUL + 2 * len(self.found):  # faces come in crowds
+                break
+        return len(self.found) - before
+
+    def _has(self, candidate: Sighting) -> bool:
+        return any((abs(candidate.centre - face.centre) < 0.4 * face.size).all() for face, _ in self.found)
+
+    def unexplained(self, hints: list[Sighting], copy: np.ndarray) -> list[Sighting]:
+        return [hint for hint in _distinct(hints) if not self._has(hint.moved(self._decoded.size[0] / copy.shape[1]))]
+
+
+def _copies(overview: Decoded) -> list[np.ndarray]:
+    copies = [np.asarray(overview.upright(to_srgb(overview.image, None)))]
+    for side, method in ((FINE, cv2.INTER_LINEAR), (GLANCE, cv2.INTER_AREA), (COARSE, cv2.INTER_AREA)):
+        height, width, _ = copies[-1].shape
+        copies.append(cv2.resize(copies[-1], fitted((width, height), side), interpolation=method))
+    return copies[1:]
 
 
 def find_faces(folder: Path, decoded: Decoded, overview: Decoded) -> list[tuple[Sighting, CloseUp]]:
-    """The largest first. A look at `overview`, a smaller copy, proposes faces; the real pixels confirm each."""
-    faces, close_ups, doubtful = [], {}, 0
-    for candidate in _candidates(folder, overview):
-        if not ((candidate.centre > 0) & (candidate.centre < decoded.size)).all():
-            continue
-        if face := _confirmed(folder, close_up := CloseUp.of(decoded, candidate), candidate):
-            faces.append(face)
-            close_ups[id(face)] = close_up
-        elif (doubtful := doubtful + 1) >= MAX_DOUBTFUL + 2 * len(faces):  # faces come in crowds
-            break
-    return [(face, close_ups[id(face)]) for face in sorted(_distinct(faces), key=lambda face: -face.width)]
+    """The largest first. The fine search costs the most, so it covers the whole frame only where faces are small."""
+    search, (fine, glance, coarse) = _Search(folder, decoded), _copies(overview)
+    glimpsed, scale = _detect(folder, glance, HINT), fine.shape[1] / glance.shape[1]
+    search.confirm([face for face in glimpsed if face.confidence >= CANDIDATE], glance)
+    search.confirm([face for face in _detect(folder, coarse, CANDIDATE) if face.width > LARGE], coarse)
+    hints = [hint.moved(scale) for hint in search.unexplained(glimpsed, glance)]
+    has_small_faces = any(face.width < SMALL_SHARE * max(decoded.size) for face, _ in search.found)
+    if has_small_faces or len(hints) > MAX_HINTS or search.confirm(_around(folder, fine, hints), fine):
+        search.confirm(_worth_confirming(_detect(folder, fine, TINY_CANDIDATE)), fine)
+    return sorted(search.found, key=lambda pair: -pair[0].width)
