@@ -14,7 +14,7 @@ from recipe.crops import train_crops
 from recipe.faces import largest_faces
 from recipe.plan import Plan, well_made_files
 from recipe.quality import train_quality
-from recipe.scenes import train_scenes
+from recipe.scenes import set_scenes
 from recipe.teacher import teachers_scores
 from wholeframe.inference.text import TextEncoder
 from wholeframe.inference.trunks import DEFAULT_TRUNK
@@ -41,7 +41,7 @@ def main(photos: Path, cache: Path, output: Path = DEFAULT_TRUNK.heads, seed: in
     network.standardise.fit(summaries[plan.natural])
     encoder = TextEncoder(trunk, progress)
     direction = torch.tensor(prompts.aesthetic_direction(encoder))
-    train_scenes(trunk, heads, plan, summaries, *prompts.scene_prompts(encoder))
+    set_scenes(trunk, heads.scene, *prompts.scene_prompts(encoder))
     train_quality(heads, plan, summaries, direction, progress)
     train_crops(heads, plan, maps, photos, progress)
 

@@ -13,7 +13,7 @@ from wholeframe.progress import Progress
 from wholeframe.signals import LOGIT_SPREAD, POOL_SIZES
 from wholeframe.training.trainer import Trainer
 
-EPOCHS, STEPS, RATE, DECAY = 4, 50, 5e-3, 3.0
+EPOCHS, STEPS, RATE, DECAY = 4, 100, 5e-3, 3.0
 COMPOSITION_SHARE = 0.35  # its spread in the merge, beside the appeal's 1
 # By kind of pair: its weight, and the lead in logits that the better view should have.
 PREFERENCES = {

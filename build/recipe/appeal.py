@@ -15,9 +15,9 @@ from wholeframe.signals import LOGIT_SPREAD, SCENES
 LEVELLING = 0.8  # how much of the labels' liking for landscapes, and dislike of people, is taken out
 TEACHER_SHARE = 0.5
 # The weight of each term, and the lead that it asks for in deviations of the labels.
-WEIGHTS = {"labels": 1.0, "people": 0.7, "piles": 1.0, "series": 1.0, "votes": 1.0, "cut": 0.2, "same": 30.0}
+WEIGHTS = {"labels": 1.0, "people": 0.7, "piles": 1.5, "series": 2.5, "votes": 1.5, "cut": 0.2, "same": 30.0}
 LEADS = {"piles": 2.5, "series": 2.5, "votes": 1.0, "cut": 1.0}
-RIDGE, STRETCH_RIDGE, STRETCH_COST = 50.0, 2.0, 10.0
+RIDGE, STRETCH_RIDGE, STRETCH_COST = 150.0, 2.0, 10.0
 
 
 class Term(NamedTuple):
@@ -81,7 +81,8 @@ class AppealFit:
             "series": (frames, LEADS["series"] * qualities),
             "votes": self._leads(votes, LEADS["votes"]),
             "cut": self._leads(plan.pairs["cut"], LEADS["cut"]),
-            "same": self._leads([*plan.pairs["moved"], *plan.pairs["mirror"]], 0.0),
+            # A stretch has its own reading, whose cost the appeal must not blur.
+            "same": self._leads([*plan.pairs["moved"], *plan.pairs["mirror"], *plan.pairs["stretch"][::4]], 0.0),
         }
         return _ridge([Term(WEIGHTS[name], *term) for name, term in terms.items()], RIDGE)
 

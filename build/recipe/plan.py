@@ -3,6 +3,7 @@
 import zlib
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -48,7 +49,8 @@ class Plan:
         self.crop_targets: list[tuple[int, Box]] = []
         self.originals: dict[str, int] = {}  # of the Flickr photos
         self._family: dict[str, str] = {}
-        for part in (self._add_ratings, self._add_crops, self._add_distortions, self._add_edits, self._add_votes):
+        parts = self._add_ratings, self._add_crops, self._add_distortions, self._add_edits, self._add_more_stretches
+        for part in (*parts, self._add_votes):
             self._begin(part.__name__)
             part()
 
@@ -108,17 +110,27 @@ class Plan:
             if unlike := [box for box in elsewhere if overlap(np.array(box), best) < 0.65]:
                 self.pairs["chosen crop"].append((chosen, self._add(self.views[chosen]._replace(box=unlike[0]))))
 
+    def _add_stretched(self, base: int) -> None:
+        """The copy takes an ordinary shape, so that a frame's shape says nothing about distortion."""
+        view = self.views[base]
+        aspect = datasets.aspect_of(self._photos / view.file) * view.box.width / view.box.height
+        factors = [shape / aspect for shape in SHAPES if 0.27 < abs(np.log(shape / aspect)) < 0.6]
+        copy = view._replace(stretch=float(self._random.choice(factors)), seed=self._seed())
+        self.pairs["stretch"].append((base, self._add(copy)))
+
+    def _add_more_stretches(self) -> None:
+        """What a stretch looks like depends on the subject, so it is learnt from every kind of photo."""
+        amateurs = [photo.file for photo in datasets.rated(self._photos, "wild", "train")]
+        for file in [*well_made_files(self._photos), *amateurs]:
+            self._add_stretched(self._add(self._reshaped(file)))
+
     def _add_distortions(self) -> None:
-        """A stretched copy takes an ordinary shape, so that a frame's shape says nothing about distortion."""
         curated = {photo.file: photo.score for photo in datasets.rated(self._photos, "piles", "train")}
         for file in well_made_files(self._photos):
             base = self._add(view := self._reshaped(file), natural=True)
             if file in curated:
                 self.piles.append((base, curated[file]))
-            aspect = datasets.aspect_of(self._photos / file) * view.box.width / view.box.height
-            factors = [shape / aspect for shape in SHAPES if 0.27 < abs(np.log(shape / aspect)) < 0.6]
-            copy = view._replace(stretch=float(self._random.choice(factors)), seed=self._seed())
-            self.pairs["stretch"].append((base, self._add(copy)))
+            self._add_stretched(base)
             if self._random.random() < 0.75:
                 across, down = (self._random.uniform(-1, 1, 2) * LARGEST_MOVE).tolist()
                 moved = _slid(view.box, across * view.box.width, down * view.box.height)
@@ -134,8 +146,7 @@ class Plan:
                 self.pairs[edit].append((int(base), self._add(copy)))
 
     def _add_votes(self) -> None:
-        votes = [(vote, self._either_way()) for vote in datasets.crop_votes(self._photos, "train")]
-        for vote, mirror in votes:
+        for vote, mirror in product(datasets.crop_votes(self._photos, "train"), (False, True)):
             winner, loser = (self._add(View(vote.file, box, mirror)) for box in (vote.winner, vote.loser))
             self.votes.append((winner, loser, vote))
 

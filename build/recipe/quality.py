@@ -12,8 +12,8 @@ from wholeframe.nets.heads import Heads
 from wholeframe.progress import Progress
 from wholeframe.training.trainer import Trainer
 
-EPOCHS, STEPS, RATE, DECAY = 10, 30, 1e-2, 2.0
-SERIES_WEIGHT = 0.03
+EPOCHS, STEPS, RATE, DECAY = 10, 30, 1e-2, 6.0
+SERIES_WEIGHT = 0.08
 FAULT_WEIGHT = 0.01
 STYLE_WEIGHT = 0.5
 SOUND_WEIGHT = 2.0

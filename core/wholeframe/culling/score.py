@@ -7,7 +7,7 @@ import numpy as np
 
 PLAIN_WORTH = 0.3  # of a faultless photo with no appeal, so that faults still order dull frames
 QUALITY_WEIGHT, GOOD_ENOUGH_QUALITY, KNEE = 8.0, 0.65, 0.07
-SOFTNESS_WEIGHT = 0.3
+SOFTNESS_WEIGHT = 0.45
 NOISE_WEIGHT = 0.05
 FACE_BLUR_WEIGHT = 0.7
 

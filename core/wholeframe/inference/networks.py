@@ -66,13 +66,14 @@ class Network(nn.Module):
         else:
             self.shared = vgg.VggTrunk(self.trunk)
             channels = width = self.trunk.width
-        subnets = [
-            SubNetwork.narrow(sizes, channels, width) if card.frozen else vgg.full_subnetwork(self.trunk, sizes)
-            for sizes in self.preset.pools
-        ]
-        self.mna = MnaCnn(subnets, self.preset.scene_aware, width)
         if isinstance(self.trunk, VitConfig) and not self.preset.from_paper:
             self.mna = aesthetic_network(self.trunk)
+        else:
+            subnets = [
+                SubNetwork.narrow(sizes, channels, width) if card.frozen else vgg.full_subnetwork(self.trunk, sizes)
+                for sizes in self.preset.pools
+            ]
+            self.mna = MnaCnn(subnets, self.preset.scene_aware, width)
 
     def start(self, progress: Progress) -> "Network":
         if isinstance(self.trunk, VitConfig):

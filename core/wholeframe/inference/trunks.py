@@ -41,6 +41,7 @@ SIGLIP_104 = replace(
     whole_cost=PassCost(8, 3e4),
     heads=FOLDER / "heads-104.safetensors",
     has_appeal_head=True,
+    scene_prompts=124,
 )
 VGG16 = TrunkConfig(
     name="vgg16",

@@ -21,10 +21,18 @@ def save_weights(module: nn.Module, path: Path) -> None:
 
 
 class SceneHead(nn.Linear):
-    """A linear classifier of scenes over the embedding."""
+    """Scenes from the embedding: its likeness to each scene's text prompts, if there are any, plus a linear term."""
 
-    def __init__(self, embedding_width: int) -> None:
+    def __init__(self, embedding_width: int, prompts: int) -> None:
         super().__init__(embedding_width, len(SCENES))
+        self.prompts = nn.Buffer(torch.zeros(prompts, embedding_width)) if prompts else None
+        self.scene_of = nn.Buffer(torch.zeros(prompts, len(SCENES))) if prompts else None  # one-hot
+
+    def forward(self, embedding: Tensor) -> Tensor:
+        logits = super().forward(embedding)
+        if self.prompts is None or self.scene_of is None:
+            return logits
+        return logits + ((embedding @ self.prompts.T).softmax(1) @ self.scene_of + 1e-4).log()
 
     def probabilities(self, summary: Tensor) -> Tensor:
         return self(summary[:, : self.in_features]).softmax(1)
@@ -46,7 +54,7 @@ class Heads(nn.Module):
         self.reducer = MapReducer(trunk.width)
         self.aesthetic = aesthetic_network(trunk)
         self.quality = SummaryReader(trunk.summary_width, hidden=64)
-        self.scene = SceneHead(trunk.width)
+        self.scene = SceneHead(trunk.width, trunk.scene_prompts)
         self.crop = CropHead()
 
     @classmethod

@@ -41,6 +41,7 @@ class VitConfig(TrunkConfig):
     peaks: Path  # the largest input of each linear layer's channels on some photos, to quantise it by
     heads: Path
     has_appeal_head: bool = False  # else each sub-network reads the summary too
+    scene_prompts: int = 0  # how many its scene head holds
 
     @property
     def summary_width(self) -> int:
