@@ -11,7 +11,7 @@ hidden = collect_submodules("wholeframe") + collect_submodules("transformers.mod
 datas = collect_data_files("wholeframe_resources")
 datas.append((str(root / "core/wholeframe/catalog/migrations"), "wholeframe/catalog/migrations"))
 binaries = []
-for package in ("openvino", "onnx", "onnxruntime", "exiv2", "pillow_jxl", "torchvision", "kernels"):  # transformers imports the last
+for package in ("openvino", "onnx", "onnxruntime", "exiv2", "pillow_jxl", "qtawesome", "torchvision", "kernels"):  # transformers imports the last
     more_datas, more_binaries, more_hidden = collect_all(package)
     datas, binaries, hidden = datas + more_datas, binaries + more_binaries, hidden + more_hidden
 datas += copy_metadata("transformers", recursive=True) + copy_metadata("torch")

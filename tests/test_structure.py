@@ -23,13 +23,13 @@ from wholeframe.library.library import Library
 from wholeframe_app.window.main_window import MainWindow
 from wholeframe_app.window.parts.bars import Bars
 application, window = QApplication([]), MainWindow(Library())
+window.show()
 window.albums.import_paths([shoot])
 while window.loader.job.running or not len(window.space.shown):
     application.processEvents()
-menu = window.toolbar.filter_menu
-menu.aboutToShow.emit()
-print([item.text() for group in menu.actions() if group.menu() for item in group.menu().actions()])
-print([window.toolbar.sort.itemText(index) for index in range(window.toolbar.sort.count())])
+window.filter_bar.more.click()
+print([box.itemText(n) for box in application.activePopupWidget().boxes.values() for n in range(box.count())])
+print([window.filter_bar.sort.itemText(index) for index in range(window.filter_bar.sort.count())])
 print([bars.accessibleDescription() for bars in window.findChildren(Bars)])
 window.close()
 """
@@ -88,7 +88,7 @@ def test_a_signal_needs_an_analyser_a_declaration_and_a_migration(greys, tmp_pat
     found = source.lines(greys, "--sort", "brightness")
     assert [(round(255 * line["brightness"]), line["stars"]) for line in found] == [(220, 3), (120, 3), (20, 3)]
     filters, sorts, bars = source.script(greys, LOOK_AT_THE_WINDOW).splitlines()
-    assert "'Dark\\t1'" in filters and "By brightness" in sorts and "Brightness" in bars
+    assert "'Dark (1)'" in filters and "By brightness" in sorts and "Brightness" in bars
 
 
 @needs_exiftool

@@ -23,6 +23,9 @@ class Box(NamedTuple):
     def centre(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
     def pixels(self, width: int, height: int) -> tuple[int, int, int, int]:
         """The nearest whole pixels inside the frame, at least one each way."""
         left = min(max(round(self.left * width), 0), width - 1)

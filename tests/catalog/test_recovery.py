@@ -65,7 +65,7 @@ def culled(shoot):
         history.restack("Stack", [photos[2:4]])
         history.mark("Undone", photos[4:], flag="reject")
         history.undo()
-        library.catalog.choose(photos[0].id, photos[1].id)
+        library.catalog.set_choices(pair := (photos[0].id, photos[1].id), [pair])
         library.albums.change(album, name="Ann & Ben", clock_shifts={"Test One": 60})
         library.albums.remove(create_album(library, [shoot / "photo1.jpg"]))
         return everything(library)

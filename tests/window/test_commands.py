@@ -114,6 +114,8 @@ def test_suggested_picks_can_be_accepted_only_while_they_are_on_show(user, shoot
     user.focus()
     user.press("Del")
     assert len(user.shown) == 2
+    user.press("Ctrl+Z")
+    assert len(user.shown) == 3
     user.press("Esc")
     assert enabled(user, "picks.") == {"picks.suggest"} and not any(photo.flag for photo in user.shown)
 
@@ -150,7 +152,7 @@ def test_setting_the_state_is_enough_for_the_views_to_follow(user, shoot):
     user.drop(shoot)
     window, narrow = user.window, user.window.grid.cell(0).width()
     window.state.tile_width = 400
-    assert window.grid.cell(0).width() > narrow and window.toolbar.size_slider.value() == 400
+    assert window.grid.cell(0).width() > narrow and window.filter_bar.size_slider.value() == 400
     window.state.panels_shown = False
     assert not window.details.isVisible() and not window.album_list.isVisible() and not ticked(user, "view.panels")
     window.state.query = "cake"

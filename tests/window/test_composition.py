@@ -30,7 +30,7 @@ def test_a_crop_is_suggested_dragged_accepted_compared_and_undone(user, tmp_path
     assert user.stored(user.space.photo).crop == canvas.box
 
     user.press("T")
-    user.wait(lambda: len(user.window.composition_view.versions) == 5)
+    user.wait(lambda: len(user.window.composition_view.versions) == 8)
     user.window.composition_view.save(user.space.photo, tmp_path / "sheet.png")
     user.wait((tmp_path / "sheet.png").exists)
     assert Image.open(tmp_path / "sheet.png").width > 2000
@@ -66,11 +66,11 @@ def test_the_exhaustive_searchs_figures_are_not_called_framing(user, tmp_path):
     user.press("R")
     view = user.window.crop_view
     user.wait(lambda: view.analysis and not view.job.running)
-    assert "framing" in view.reading.text()
+    assert "framed" in view.reading.text()
     user.click("Try every window (slow)")
     user.wait(lambda: view.canvas.suggestions.exhaustive)
-    texts = [part.text() for part in (view.sentence, view.whole, view.reading, view.choices[0])]
-    assert "aesthetics" in view.reading.text() and not any("fram" in text.replace("Whole frame", "") for text in texts)
+    texts = [part.text() for part in (view.sentence, view.reading, view.choices[0])]
+    assert all(texts) and not any("fram" in text or text[0].isdigit() for text in texts)
 
 
 def test_crops_keep_the_photos_shape_until_another_is_chosen(user, tmp_path):

@@ -3,6 +3,7 @@ import pytest
 from PIL import Image, ImageFilter
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from helpers import SHARED, hashes, make_shoot, marks_of, needs_shared, sample, save
 from wholeframe.catalog.analyses import Analysis
@@ -53,10 +54,9 @@ def test_bulk_marks_are_committed_at_once_and_undone_as_one(user, shoot):
 def test_a_filter_shows_counts_and_rejecting_under_it_skips_no_photo(user, shoot):
     user.drop(shoot)
     user.window.commands["mark.auto_advance"].trigger()
-    names, menu = [photo.name for photo in user.shown], user.window.toolbar.filter_menu
-    menu.aboutToShow.emit()
-    flags = next(action for action in menu.actions() if action.text() == "Flag").menu()
-    next(action for action in flags.actions() if action.text() == "Unflagged\t6").trigger()
+    names, chip = [photo.name for photo in user.shown], user.window.filter_bar.chips["Flag", "Unflagged"]
+    user.wait(lambda: chip.text() == "6")
+    QTest.mouseClick(chip, Qt.MouseButton.LeftButton)
     user.press("X", "P")
     assert [photo.name for photo in user.shown] == names[2:] and user.space.photo.name == names[2]
     user.press("Ctrl+Z")
@@ -246,10 +246,10 @@ def test_a_reject_gives_up_the_top_of_its_burst_to_the_pick(user, bursts):
     user.drop(bursts)
     frames = sorted(user.space.table.photos, key=lambda photo: photo.name)
     user.window.library.catalog.edit({frames[0].id: {"flag": "reject"}, frames[3].id: {"flag": "pick"}})
-    menu = user.window.toolbar.filter_menu
-    menu.aboutToShow.emit()
-    tests = next(action for action in menu.actions() if action.text() == "Burst").menu()
-    next(action for action in tests.actions() if action.text() == "Best of each burst\t3").trigger()
+    QTest.mouseClick(user.window.filter_bar.more, Qt.MouseButton.LeftButton)
+    box = QApplication.activePopupWidget().boxes["Burst"]
+    QTest.keyClick(box, Qt.Key.Key_Down)
+    assert box.currentText() == "Best of each burst (3)"
     assert [photo.name for photo in user.shown if photo.name.startswith("0")] == ["03.jpg"]
 
 

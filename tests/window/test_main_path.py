@@ -190,7 +190,7 @@ def test_quitting_during_an_export_asks_first(user, shoot, tmp_path, monkeypatch
 
 def test_no_view_needs_more_than_a_small_screen(user, shoot):
     user.drop(shoot)
-    for key in "GECNRTG":
+    for key in "GVECNARTG":
         user.press(key)
         needed = user.window.minimumSizeHint()
         assert needed.width() <= 1100 and needed.height() <= 680, key

@@ -5,10 +5,12 @@ from wholeframe_app.window.wizard.page import PageId
 from wholeframe_app.window.wizard.wizard import TrainingWizard
 
 
-def open_wizard(user):
+def open_wizard(user, advanced=True):
     user.focus()
     user.press("Ctrl+T")
-    return user.window.findChildren(TrainingWizard)[-1]
+    wizard = user.window.findChildren(TrainingWizard)[-1]
+    wizard.currentPage().advanced.heading.setChecked(advanced)
+    return wizard
 
 
 def go_to(user, wizard, page):
@@ -26,7 +28,8 @@ def test_my_stars_teach_it_my_taste_and_the_grid_is_ranked_again(user, tmp_path)
     user.wait(review.isComplete)
     assert "18 rated high, 18 low" in review.status.text() and review.previews[0][0].image
     assert "is better" in go_to(user, wizard, PageId.RESULTS).status.text() and wizard.page(PageId.TRAINING).points
-    go_to(user, wizard, PageId.NAME)
+    last = go_to(user, wizard, PageId.NAME)
+    user.wait(lambda: all(line[0][0].image for line in last.previews))
     user.click("Finish", wizard)
     user.settle()
     assert user.window.library.card.name == "My taste" and {photo.id: photo.stars for photo in user.shown} == stars
@@ -49,13 +52,17 @@ def test_my_stars_teach_it_my_taste_and_the_grid_is_ranked_again(user, tmp_path)
 
 def test_a_round_of_pairs_teaches_it_too(user, tmp_path):
     user.drop(make_shoot(tmp_path, 24))
-    wizard = open_wizard(user)
+    wizard = open_wizard(user, advanced=False)
     go_to(user, wizard, PageId.SOURCE).options.by_key["choices"].click()
     pairs = go_to(user, wizard, PageId.PAIRS)
-    for _ in range(12):
+    for _ in range(13):
         user.wait(lambda: pairs._pair)
+        asked = pairs._pair
         user.click("← This one", wizard)
-    go_to(user, wizard, PageId.NAME)
+    user.click("Undo ↑", wizard)
+    user.wait(lambda: pairs._pair == asked)
+    go_to(user, wizard, PageId.TRAINING)
+    user.wait(lambda: wizard.currentId() == PageId.NAME)
     assert wizard.draft.trained[0].labels == 12 == len(user.window.library.catalog.choices())
 
 

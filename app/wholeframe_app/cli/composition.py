@@ -77,6 +77,7 @@ def compare(
     paths: Paths,
     sheet: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each comparison here as a PNG.")] = None,
     baselines: Annotated[bool, typer.Option("--baselines", help="Add trained fixed-input models.")] = False,
+    shapes: Annotated[bool, typer.Option("--shapes", help="Add the best 4:5, square and 16:9 crops.")] = False,
     model: ModelName = None,
     style: Style = Format.TABLE,
 ) -> None:
@@ -85,7 +86,7 @@ def compare(
     from wholeframe.viewing.figures import comparison_sheet
 
     def examine(analysis: "CropAnalysis") -> Line:
-        versions = analysis.compare(current.progress, baselines)
+        versions = analysis.compare(current.progress, baselines, shapes)
         entries = [
             {"version": version.name, "aesthetic": version.prediction.aesthetic, "change": version.change}
             | {"composition": version.prediction.composition}

@@ -48,23 +48,26 @@ def score(
 
 
 def search(
-    text: Annotated[str, typer.Argument(metavar="TEXT", help="What the photo shows, in English.")],
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="A name, or what the photo shows, in English.")],
     paths: Paths,
     top: Top = None,
     style: Style = Format.TABLE,
 ) -> None:
     """List photos by how well they match some words."""
-    from wholeframe.jobs.searching import embed, nearest
+    from wholeframe.jobs import searching
     from wholeframe.library.reports import SCORE_FIELDS, score_line
 
+    if not text.strip():
+        raise UsageError("Give some words to search for.")
     with session(paths) as current:
-        words = embed(current.library, text, current.progress)
         table = current.scored()
-        rows, matches = nearest(table, words)
-        lines = [
-            score_line(table, row) | {"match": float(match)} for row, match in zip(rows[:top], matches, strict=False)
+        rows, matches, _ = searching.search(current.library, table, text, current.progress)
+        lines = [score_line(table, row) | {"match": match} for row, match in zip(rows[:top], matches, strict=False)]
+        lines += [
+            score_line(table, row)
+            for row, photo in enumerate(table.photos)
+            if photo.problem and not (top or row in rows)
         ]
-        lines += [score_line(table, row) for row, photo in enumerate(table.photos) if photo.problem and not top]
         print_lines(lines, style, ["match", *SCORE_FIELDS], ["match", "score", "scene", "path", "error"])
 
 

@@ -4,8 +4,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 
 from wholeframe_app.window.commands.context import Context
+from wholeframe_app.window.commands.marks import mark_command_id
 from wholeframe_app.window.commands.registry import Command, commands_in
 from wholeframe_app.window.commands.sections import Section
+from wholeframe_app.window.parts.icons import icon
 
 
 class CommandActions(QObject):
@@ -24,12 +26,18 @@ class CommandActions(QObject):
     def __getitem__(self, command_id: str) -> QAction:
         return self._actions[command_id]
 
+    def for_mark(self, mark: str, value: object) -> QAction:
+        return self._actions[mark_command_id(mark, value)]
+
     def of(self, section: Section) -> list[QAction]:
         return [self._actions[command.id] for command in commands_in(section)]
 
     def _action_for(self, command: Command) -> QAction:
         action = QAction(command.title, self, checkable=command.checked is not None)
         action.setShortcuts([QKeySequence(key) for key in command.keys])
+        if command.icon:
+            action.setIcon(icon(command.icon))
+            action.setIconVisibleInMenu(False)
         shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(f"{command.tip} ({shortcut})" if shortcut else command.tip)
         action.triggered.connect(lambda: self._run(command))

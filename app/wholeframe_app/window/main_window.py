@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow
 
 from wholeframe.library.library import Library
+from wholeframe.wording import counted
 from wholeframe_app.window.actions import CommandActions
 from wholeframe_app.window.album_loader import AlbumLoader
 from wholeframe_app.window.commands import searching
@@ -17,15 +18,17 @@ from wholeframe_app.window.controllers.albums import AlbumSwitcher
 from wholeframe_app.window.controllers.jobs import JobRunner
 from wholeframe_app.window.controllers.loading import LoadingReporter
 from wholeframe_app.window.controllers.navigation import Navigation
+from wholeframe_app.window.controllers.review import ReviewSession
 from wholeframe_app.window.controllers.session import SavedSession
 from wholeframe_app.window.menus import build_menus
 from wholeframe_app.window.panels.albums import AlbumList, Sidebar
 from wholeframe_app.window.panels.banners import Banners
 from wholeframe_app.window.panels.details import DetailsPanel
 from wholeframe_app.window.panels.face_sheet import FaceSheet
+from wholeframe_app.window.panels.filter_bar import FilterBar
 from wholeframe_app.window.panels.people import PeoplePanel
 from wholeframe_app.window.panels.status import StatusBar
-from wholeframe_app.window.panels.toolbar import Toolbar
+from wholeframe_app.window.panels.toolbar import MarkBar, Toolbar
 from wholeframe_app.window.preferences import Preferences
 from wholeframe_app.window.stage import Page, Stage
 from wholeframe_app.window.state import Mode, WindowState
@@ -34,6 +37,9 @@ from wholeframe_app.window.views.composition_view import CompositionView
 from wholeframe_app.window.views.crop_view import CropView
 from wholeframe_app.window.views.filmstrip import Filmstrip
 from wholeframe_app.window.views.grid import Grid
+from wholeframe_app.window.views.review_bar import ReviewBar
+from wholeframe_app.window.views.review_panel import ReviewPanel
+from wholeframe_app.window.views.rival_strip import RivalStrip
 from wholeframe_app.window.views.viewer import Viewer
 from wholeframe_app.window.views.welcome import Welcome
 from wholeframe_app.window.workspace import Workspace
@@ -54,10 +60,11 @@ class MainWindow(QMainWindow):
         self.loader = AlbumLoader(self.space)
         self.preferences = Preferences(self, library)
         self.banners = Banners()
-        self.status = StatusBar(self.space, self.preferences)
-        self.album_list = AlbumList(library.albums)
+        self.status = StatusBar(self.space, self.preferences, self.banners)
+        self.album_list = AlbumList(self.space)
 
         self.navigation = Navigation(self.space, self.state, self.banners)
+        self.review = ReviewSession(self.space, self.loader, self.state)
         self.albums = AlbumSwitcher(self.space, self.loader, self.state, self.album_list, self.banners)
         self.jobs = JobRunner(self, self.status, self.banners)
         self._session = SavedSession(self.space, self.state, self.navigation, self.albums)
@@ -66,6 +73,7 @@ class MainWindow(QMainWindow):
             space=self.space,
             state=self.state,
             navigation=self.navigation,
+            review=self.review,
             albums=self.albums,
             preferences=self.preferences,
             jobs=self.jobs,
@@ -82,20 +90,24 @@ class MainWindow(QMainWindow):
 
     def _add_stage(self) -> None:
         space, state = self.space, self.state
-        self.welcome = Welcome(space, self.loader, self.commands["file.import_folder"].trigger)
+        self.welcome = Welcome(space, state, self.loader, self.commands["file.import_folder"].trigger)
         self.grid = Grid(space, state)
-        self.viewer = Viewer(space, state, self.navigation.panes, self.navigation.display)
+        self.viewer = Viewer(space, state, self.navigation.panes, self.navigation.display, self.review)
         self.filmstrip = Filmstrip(space)
         self.crop_view = CropView(space, state)
         self.composition_view = CompositionView(space)
         self.details = DetailsPanel(space)
+        self.filter_bar = FilterBar(space, state)
+        self.review_panel = ReviewPanel(space, self.review, self.commands.of(Section.REVIEW))
+        self.rival_strip, self.review_bar = RivalStrip(space), ReviewBar(space, self.review)
         self.face_sheet = FaceSheet(space)
         self.people = PeoplePanel(space, state, self.commands.of(Section.PEOPLE))
         sidebar = Sidebar(self.album_list, self.people)
 
         viewer_page = Page(self.viewer, side_panels=[self.details, self.details.histogram], strips=[self.filmstrip])
         pages = {
-            Mode.GRID: Page(self.grid, side_panels=[sidebar, self.details]),
+            Mode.GRID: Page(self.grid, side_panels=[sidebar, self.details], strips=[self.filter_bar]),
+            Mode.REVIEW: Page(self.viewer, side_panels=[self.review_panel], strips=[self.rival_strip, self.review_bar]),
             Mode.LOUPE: viewer_page,
             Mode.COMPARE: viewer_page,
             Mode.SURVEY: viewer_page,
@@ -104,18 +116,23 @@ class MainWindow(QMainWindow):
             Mode.COMPOSITION: Page(self.composition_view, strips=[self.filmstrip]),
         }
         self.stage = Stage(space, state, pages, empty=Page(self.welcome, side_panels=[sidebar]))
-        # Banners go below, so that they move no photo.
-        self.stage.surround(left=[sidebar], right=[self.details], below=[self.filmstrip, self.banners])
+        below = [self.filmstrip, self.rival_strip, self.review_bar]
+        self.stage.surround([self.filter_bar], [sidebar], [self.details, self.review_panel], below)
         self.setCentralWidget(self.stage)
 
     def _add_bars(self) -> None:
         commands = self.commands
         modes = [commands[f"view.mode.{mode}"] for mode in Mode]
-        self.toolbar = Toolbar(self.space, self.state, modes, [commands["picks.suggest"], commands["file.export"]])
+        self.toolbar = Toolbar(
+            self.space,
+            self.state,
+            modes,
+            MarkBar(self.space, commands.for_mark),
+            [commands["picks.suggest"], commands["file.export"]],
+        )
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
         self.menus = build_menus(self.menuBar(), commands)
-        self.menuBar().insertMenu(self.menus[Menu.CULL].menuAction(), self.toolbar.filter_menu)
         self.album_list.addActions([commands["album.rename"], commands["album.remove"]])
 
     def _connect_parts(self) -> None:
@@ -127,6 +144,10 @@ class MainWindow(QMainWindow):
         self.viewer.histogram_changed.connect(self.details.histogram.show_counts)
         self.details.faces.chosen.connect(self.navigation.zoom_to_face)
         self.face_sheet.magnified.connect(self.navigation.zoom_to_face)
+        self.review_panel.sheet.magnified.connect(self.navigation.zoom_to_face)
+        self.review_bar.target.editingFinished.connect(self.stage.focus_view)
+        self.review.finished.connect(self._tell_of_the_finished_review)
+        self.loader.settled.connect(self.album_list.recount)
         self.preferences.faces_wanted.connect(self.loader.refresh)
         search = self.toolbar.search
         search.textEdited.connect(lambda: searching.warm_up(self._context), Qt.ConnectionType.SingleShotConnection)
@@ -136,6 +157,11 @@ class MainWindow(QMainWindow):
             tiles.activated.connect(lambda: self.navigation.enter(Mode.LOUPE))
             tiles.menu_wanted.connect(lambda point: self.menus[Menu.PHOTO].popup(point))
 
+    def _tell_of_the_finished_review(self) -> None:
+        kept = counted(int(self.space.table["picked"].sum()), "photo is", "photos are")
+        text = f"Every moment is decided, and {kept} kept."
+        self.banners.tell("review", text, Export=self.commands["file.export"].trigger, OK=lambda: None)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:  # not a shortcut, so that a field being edited gets it first
             self.navigation.go_back()
@@ -144,8 +170,13 @@ class MainWindow(QMainWindow):
         if event.source() is None and any(url.isLocalFile() for url in event.mimeData().urls()):
             event.setDropAction(Qt.DropAction.CopyAction)  # on a move, the sender would delete the originals
             event.accept()
+            self.state.dragging_over = True
+
+    def dragLeaveEvent(self, event: object) -> None:
+        self.state.dragging_over = False
 
     def dropEvent(self, event: QDropEvent) -> None:
+        self.state.dragging_over = False
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         self.albums.import_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
@@ -158,6 +189,7 @@ class MainWindow(QMainWindow):
         if self.jobs.ask_before_quitting():
             return event.ignore()
         self._session.save(self)
+        self.review.store()
         tasks = self.findChildren(Task)
         for task in tasks:
             task.cancel()

@@ -1,4 +1,4 @@
-"""Which photos the loupe, Compare and Survey show."""
+"""Which photos the loupe, Review, Compare and Survey show."""
 
 from PySide6.QtCore import QObject, Signal
 
@@ -33,7 +33,7 @@ class Panes(QObject):
             return
         if space.current is None:
             rows = []
-        elif mode is Mode.LOUPE:
+        elif not mode.is_side_by_side:
             rows = [space.current]
         else:
             rows = self._rows_to_compare(space.current)

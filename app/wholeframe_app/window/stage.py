@@ -16,7 +16,7 @@ class Page(NamedTuple):
 
     view: QWidget
     side_panels: Collection[QWidget] = ()  # which the user can hide
-    strips: Collection[QWidget] = ()  # below the view
+    strips: Collection[QWidget] = ()  # above or below the view
 
 
 class Stage(QWidget):
@@ -40,12 +40,13 @@ class Stage(QWidget):
         for changed in (space.arranged, state.events.mode, state.events.panels_shown):
             changed.connect(self._show_page)
 
-    def surround(self, left: list[QWidget], right: list[QWidget], below: list[QWidget]) -> None:
+    def surround(self, above: list[QWidget], left: list[QWidget], right: list[QWidget], below: list[QWidget]) -> None:
         """Put each panel in its place. One that no page names is always shown."""
-        middle = row(*left, self._views, *right)
-        whole = column(middle, *below)
-        whole.setStretch(0, 1)
-        for layout in (middle, whole):
+        centre = column(self._views, *below)
+        middle = row(*left, centre, *right)
+        whole = column(*above, middle)
+        for layout, stretched in ((centre, 0), (middle, len(left)), (whole, len(above))):
+            layout.setStretch(stretched, 1)
             layout.setSpacing(0)
         self.setLayout(whole)
 

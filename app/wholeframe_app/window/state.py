@@ -11,6 +11,7 @@ class Mode(StrEnum):
     """What fills the middle of the window."""
 
     GRID = auto()
+    REVIEW = auto()
     LOUPE = auto()
     COMPARE = auto()
     SURVEY = auto()
@@ -24,11 +25,11 @@ class Mode(StrEnum):
 
     @property
     def shows_whole_bursts(self) -> bool:
-        return self is Mode.FACES
+        return self in (Mode.REVIEW, Mode.FACES)
 
     @property
     def uses_viewer(self) -> bool:
-        return self is Mode.LOUPE or self.is_side_by_side
+        return self in (Mode.LOUPE, Mode.REVIEW) or self.is_side_by_side
 
 
 @dataclass
@@ -43,6 +44,7 @@ class WindowState:
     tile_width: int = 220
     crop_shape: str = "original"
     all_people: bool = False  # whether the People panel lists the hidden, and those seen once
+    dragging_over: bool = False  # whether files are held over the window
     query: str = ""  # the words in the search field
 
 

@@ -6,10 +6,15 @@ from PySide6.QtWidgets import QApplication
 
 from wholeframe_resources import FOLDER
 
-BACKDROP, CELL, SELECTED, CURRENT = map(QColor, ("#1e1e1e", "#292929", "#464646", "#5a5a5a"))
-INK, FAINT, ACCENT, WARNING = map(QColor, ("#e8e8e8", "#ababab", "#6ea8e0", "#ffc857"))
-SHADE = QColor(0, 0, 0, 150)  # over a reject, or what a crop cuts off
-LABEL_COLOURS = {"red": "#f07068", "yellow": "#ecd055", "green": "#6fca78", "blue": "#70aaf0", "purple": "#bf92ec"}
+BACKDROP, CELL, SELECTED, DIM = map(QColor, ("#1e1e1e", "#292929", "#464646", "#7a7a7a"))
+INK, FAINT, ACCENT, WARNING = map(QColor, ("#e8e8e8", "#ababab", "#7db8f2", "#ffc857"))
+PICKED, PICKED_SELECTED = QColor("#274a6d"), QColor("#35618d")
+SHADE, REJECT_SHADE = QColor(0, 0, 0, 150), QColor(30, 30, 30, 190)  # over what a crop cuts off, and over a reject
+_LABEL_COLOURS = {"red": "#f07068", "yellow": "#ecd055", "green": "#6fca78", "blue": "#70aaf0", "purple": "#bf92ec"}
+
+
+def label_colour(label: str) -> QColor:
+    return QColor(_LABEL_COLOURS[label])
 
 
 def apply_theme(application: QApplication) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from wholeframe.catalog.events import Changes
 from wholeframe.catalog.records import Photo
-from wholeframe.library.browsing import View, arrange, ordered_rows, still_offered
+from wholeframe.library.browsing import View, arrange, matching_rows, ordered_rows, still_offered
 from wholeframe.library.columns import with_scores
 from wholeframe.library.library import Library
 from wholeframe.library.marking import History
@@ -61,6 +61,11 @@ class Workspace(QObject):
 
     def photos(self, rows: Sequence[int]) -> list[Photo]:
         return [self.table.photos[row] for row in rows]
+
+    def under_closed_stacks(self, tops: Sequence[int]) -> list[int]:
+        """The photos that pass the filters, but are hidden under these."""
+        matching, burst = matching_rows(self.table, self.view, self._order), self.table["burst"]
+        return matching[np.isin(burst[matching], burst[tops]) & (self._positions[matching] < 0)].tolist()
 
     def take_table(self, table: PhotoTable, changes_seen: int) -> None:
         """Photos already here keep their places. `changes_seen` is the feed's count from before it was read."""
@@ -162,9 +167,12 @@ class Workspace(QObject):
         if self._positions[row] >= 0:
             self.select(row)
 
-    def roam(self, roaming: bool) -> None:
+    def roam(self, roaming: bool, opening_stacks: bool) -> None:
+        """Back among the photos on show, a frame that a stack hides gives way to its top, unless `opening_stacks`."""
         if roaming != self.roaming:
             self.roaming = roaming
+            if not roaming and opening_stacks and self.current is not None:
+                self.reveal(self.current)
             self.rearrange()
 
     def rivals(self, row: int) -> list[int]:

@@ -3,11 +3,12 @@
 from collections.abc import Container, Sequence
 from typing import Any
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import case, delete, func, insert, select, update
 
 from wholeframe.catalog.database import Database, batches
-from wholeframe.catalog.records import Album
-from wholeframe.catalog.schema import albums, files, members
+from wholeframe.catalog.records import Album, Review
+from wholeframe.catalog.schema import albums, files, members, photos, reviews
+from wholeframe.photos.marks import Flag
 
 
 class Albums:
@@ -34,6 +35,24 @@ class Albums:
     def remove(self, album: Album) -> None:
         with self._database.write() as connection:
             connection.execute(delete(albums).where(albums.c.id == album.id))
+
+    def overview(self) -> dict[int, tuple[int, int]]:
+        """By album: how many photos it has, and the id of its cover: its first pick, or else its first photo."""
+        first_pick = func.min(case((photos.c.flag == Flag.PICK, photos.c.id)))
+        query = select(members.c.album_id, func.count(), func.coalesce(first_pick, func.min(photos.c.id))).join(photos)
+        with self._database.read() as connection:
+            rows = connection.execute(query.group_by(members.c.album_id))
+            return {album_id: (count, cover) for album_id, count, cover in rows}
+
+    def review(self, album: Album) -> Review:
+        query = select(reviews.c.target, reviews.c.photo_id).filter_by(album_id=album.id)
+        with self._database.read() as connection:
+            return Review(*connection.execute(query).first() or ())
+
+    def store_review(self, album: Album, review: Review) -> None:
+        with self._database.write(precious=False) as connection:
+            if connection.scalar(select(albums.c.id).where(albums.c.id == album.id)):
+                connection.execute(insert(reviews).prefix_with("OR REPLACE"), review._asdict() | {"album_id": album.id})
 
     def add_photos(self, album: Album, ids: Sequence[int]) -> None:
         with self._database.write(precious=False) as connection:

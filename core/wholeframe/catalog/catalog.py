@@ -2,21 +2,22 @@
 
 import json
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
 from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, and_, bindparam, case, delete, exists, func, insert, null, or_, select, update
+from sqlalchemy import Connection, and_, bindparam, case, exists, func, null, or_, select, update
 
 from wholeframe.catalog.analyses import Analyses
+from wholeframe.catalog.choices import Choice, read_choices, replace_choices
 from wholeframe.catalog.database import Database, batches
 from wholeframe.catalog.events import Change, Changes, Events
 from wholeframe.catalog.people import People, faces_of, write_people
 from wholeframe.catalog.records import Person, Photo
-from wholeframe.catalog.schema import choices, files, members, photos, predictions, signals
+from wholeframe.catalog.schema import files, members, photos, predictions, signals
 from wholeframe.photos.facts import Role
 from wholeframe.photos.marks import MARKS
 from wholeframe.signals import SIGNALS, TRUNK
@@ -90,11 +91,18 @@ class Catalog:
             return list(connection.scalars(select(photos.c.id).where(marked, ~moved)))
 
     @contextmanager
-    def editing(self, changes: Changes, people: Sequence[Person] = ()) -> Iterator[None]:
-        """What the user gives. The block runs once it is safe from a power cut, and before listeners do."""
+    def editing(
+        self, changes: Changes, people: Sequence[Person] = (), choices: Sequence[Choice] | None = None
+    ) -> Iterator[None]:
+        """What the user gives. The block runs once it is safe from a power cut, and before listeners do.
+
+        `choices` take the place of any others among the changed photos.
+        """
         with self.database.write() as connection:
             update_photos(connection, changes, given=True)
             write_people(connection, people)
+            if choices is not None:
+                replace_choices(connection, list(changes), choices)
         yield
         self.events.announce(Change(list(changes), changes))
 
@@ -113,13 +121,10 @@ class Catalog:
         with self.database.read() as connection:
             return (connection.scalar(select(func.max(photos.c.stack))) or 0) + 1
 
-    def choose(self, winner_id: int, loser_id: int) -> None:
+    def set_choices(self, among: Collection[int], pairs: Sequence[Choice]) -> None:
         with self.database.write() as connection:
-            connection.execute(delete(choices).filter_by(winner_id=loser_id, loser_id=winner_id))
-            connection.execute(
-                insert(choices).prefix_with("OR REPLACE"), {"winner_id": winner_id, "loser_id": loser_id}
-            )
+            replace_choices(connection, among, pairs)
 
-    def choices(self) -> list[tuple[int, int]]:
+    def choices(self, among: Collection[int] | None = None) -> list[Choice]:
         with self.database.read() as connection:
-            return [(winner, loser) for winner, loser in connection.execute(select(choices))]
+            return read_choices(connection, among)

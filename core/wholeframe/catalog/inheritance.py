@@ -41,6 +41,7 @@ class Inheritance(NamedTuple):
     stack: int | None = None
     lost_its_crop: bool = False
     face_notes: tuple[FaceNote, ...] = ()
+    reviewed: bool = False
 
 
 def ancestors_of(decision: Decision) -> dict[int, bool]:
@@ -122,4 +123,4 @@ def inherit(
     reread(state, readings, is_copy=isinstance(decision, Copy))
     stack = next(filter(None, (ancestors[photo_id].row.stack for photo_id in related)), None)
     notes = next(filter(None, (ancestors[photo_id].row.face_notes for photo_id in related)), ())
-    return Inheritance(state, stack, lost_its_crop, notes)
+    return Inheritance(state, stack, lost_its_crop, notes, ancestors[main].row.reviewed)

@@ -8,7 +8,7 @@ import sqlite3
 from pathlib import Path
 from typing import NamedTuple
 
-KEPT = ("photos", "files", "sidecars", "exports", "albums", "members", "choices", "people")
+KEPT = ("photos", "files", "sidecars", "exports", "albums", "members", "choices", "people", "reviews")
 
 
 class Ledger(NamedTuple):

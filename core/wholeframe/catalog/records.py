@@ -36,6 +36,13 @@ class Album(NamedTuple):
     clock_shifts: dict[str, float]
 
 
+class Review(NamedTuple):
+    """Where the review of an album stands."""
+
+    target: int | None = None  # how many photos to keep; None until the user says
+    photo_id: int | None = None  # on show when it was left
+
+
 class Person(NamedTuple):
     """What the user has said of a group of faces."""
 
@@ -71,6 +78,7 @@ class Facts:
     warning: str | None = None
     stack: int | None = None
     face_notes: tuple[FaceNote, ...] = ()
+    reviewed: bool = False
     synced_json: str | None = None
     strays: tuple[str, ...] = ()
     analysed: bool = False  # by the trunk

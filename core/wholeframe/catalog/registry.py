@@ -159,8 +159,8 @@ class Registry:
         if inherited.lost_its_crop:
             self.notices.append(f"{decision.shot.paths[0]} is framed differently now, so its crop was taken off.")
         strays = tuple(sidecar_kind(sidecar.path) for sidecar in decision.shot.sidecars if sidecar not in own)
-        others = {"stack": inherited.stack, "face_notes": inherited.face_notes, "strays": strays}
-        return _mark_columns(inherited.state) | others
+        others = {name: getattr(inherited, name) for name in ("stack", "face_notes", "reviewed")}
+        return _mark_columns(inherited.state) | others | {"strays": strays}
 
     def _add_file(self, match: FileMatch, photo_id: int, unchanged: bool) -> None:
         file, known = match.file, match.known if match.lineage else None

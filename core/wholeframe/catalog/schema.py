@@ -106,6 +106,7 @@ photos = Table(
     *(_declared(name, field, default=BLANK[name]) for name, field in MARKS.items()),
     Column("stack", Integer),  # shared by the photos of a stack that the user made
     Column("face_notes", FaceNotes),
+    Column("reviewed", Boolean, nullable=False, server_default="0"),  # its moment has been decided on
     Column("marked_json", Text),  # when each mark was last given here, rather than read from a file
     Column("synced_json", Text),  # the marks as they last agreed with the files
     Column("seen", JSON, nullable=False),  # what each of its files said when it was last read or written
@@ -174,6 +175,14 @@ members = Table(
     Column("album_id", ForeignKey("albums.id", ondelete="CASCADE"), primary_key=True),
     _photo_key(),
     sqlite_with_rowid=False,
+)
+
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("album_id", ForeignKey("albums.id", ondelete="CASCADE"), primary_key=True),
+    Column("target", Integer),
+    Column("photo_id", Integer),
 )
 
 # Only those whom the user has said something of. Any other id in `faces` is a group without a name.

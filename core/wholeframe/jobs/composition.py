@@ -85,8 +85,10 @@ class CropAnalysis:
             progress,
         )
 
-    def compare(self, progress: Progress, with_baselines: bool) -> list[comparison.Version]:
+    def compare(self, progress: Progress, with_baselines: bool, with_shapes: bool) -> list[comparison.Version]:
         copies = comparison.transformed(self.image, self.photo.crop)
+        for name, shape in comparison.DELIVERED.items() if with_shapes else ():
+            copies[name] = cut(self.image, self.suggest(shape).crops[0].box)
         of_copies = self._scorer.look_at(list(copies.values()))
 
         def predictions_by(card: ModelCard) -> list[Prediction]:

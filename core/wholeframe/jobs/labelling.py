@@ -70,19 +70,21 @@ def _labels(request: Request) -> tuple[list[sources.Label], dict[str, str]]:
     return sources.from_ava(path, Path(request.test_list) if request.test_list else None), {}
 
 
-def _marked_shoots(library: Library) -> list[int]:
-    """Every marked photo, and the rest of any album that has one."""
+def _marked_shoots(library: Library) -> list[list[int]]:
+    """The photos of each album that has a mark, and then each marked photo that is in none."""
     marked = set(library.catalog.marked_ids())
     albums = [library.catalog.album_ids(album.id) for album in library.albums.all()]
-    return sorted(marked.union(*(ids for ids in albums if not marked.isdisjoint(ids))))
+    return [*(ids for ids in albums if not marked.isdisjoint(ids)), sorted(marked.difference(*albums))]
 
 
 def _labelled_ids(
     library: Library, request: Request, progress: Progress
 ) -> tuple[dict[int, list[sources.Label]], dict[str, str]]:
     if request.source == LabelSource.MARKS:
-        ids = import_paths(library, [Path(request.path)], progress).ids if request.path else _marked_shoots(library)
-        return {photo_id: [label] for photo_id, label in sources.from_marks(library.photos(ids)).items()}, {}
+        shoots = (
+            [import_paths(library, [Path(request.path)], progress).ids] if request.path else _marked_shoots(library)
+        )
+        return {n: [label] for ids in shoots for n, label in sources.from_marks(library.photos(ids)).items()}, {}
     labels, left_out = _labels(request)
     files = [Path(label.path) for label in labels if os.path.isfile(label.path)]
     photos = library.photos(import_paths(library, files, progress).ids)

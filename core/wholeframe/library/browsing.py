@@ -1,7 +1,7 @@
 """Sorting, filtering and stacking: from a table to the rows on show."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -112,6 +112,22 @@ def passing(table: PhotoTable, chosen: dict[str, str]) -> np.ndarray:
     for test in _chosen_tests(table, chosen).values():
         mask &= test(table)
     return mask
+
+
+def filter_counts(
+    table: PhotoTable, view: View, only: Container[tuple[str, str]] | None = None
+) -> dict[str, dict[str, int]]:
+    """By group and name: how many photos that filter would leave, given the view's choices in the other groups."""
+    counts: dict[str, dict[str, int]] = {}
+    people, chosen = (
+        with_people(table, view),
+        {group: test(table) for group, test in _chosen_tests(table, view.chosen).items()},
+    )
+    for group, tests in filters(table).items():
+        others = np.logical_and.reduce([people, *(mask for other, mask in chosen.items() if other != group)])
+        wanted = {name: test for name, test in tests.items() if only is None or (group, name) in only}
+        counts[group] = {name: int((test(table) & others).sum()) for name, test in wanted.items()}
+    return counts
 
 
 def with_people(table: PhotoTable, view: View) -> np.ndarray:

@@ -11,7 +11,7 @@ from wholeframe.photos.marks import MARKS
 from wholeframe.signals import SIGNALS
 
 FIELDS = SIGNALS | MARKS
-COLUMNS = (*FIELDS, "taken", "stack", "unsynced", "readable", "face_blur", "said_sharp")
+COLUMNS = (*FIELDS, "taken", "stack", "unsynced", "readable", "face_blur", "said_sharp", "reviewed")
 
 
 class PhotoColumns:

@@ -43,7 +43,7 @@ def _neighbour(table: PhotoTable, row: int, other: int, frames: list[int]) -> st
     return {-1: "the frame before", 1: "the next frame"}.get(step, table.photos[other].name)
 
 
-def _place_in_burst(table: PhotoTable, row: int) -> str:
+def _place_in_burst(table: PhotoTable, row: int, best_is: str) -> str:
     frames, reason = table.burst_rows(row), Reason(table["reason"][row])
     if reason is Reason.BEST:
         return f"Best of a burst of {len(frames)}"
@@ -51,7 +51,7 @@ def _place_in_burst(table: PhotoTable, row: int) -> str:
     words = _WHY_IT_LOST[reason]
     if reason is Reason.BLINKS and not table["blinks"][best] and _eyes_are_open(table, best):
         words = "Eyes are open in {best}"
-    return words.format(best=_neighbour(table, row, best, frames))
+    return words.format(best=best_is or _neighbour(table, row, best, frames))
 
 
 def who(table: PhotoTable, row: int, number: int) -> str:
@@ -74,7 +74,11 @@ def _subjects(table: PhotoTable, row: int) -> list[Face]:
 def _eyes_are_open(table: PhotoTable, row: int) -> bool:
     """Only where every subject's were seen so."""
     closed = [face.closed for face in _subjects(table, row)]
-    return bool(closed) and all(chance is not None and chance < EYES_CLOSED_FROM for chance in closed)
+    return (
+        bool(closed)
+        and not table.face_findings[row]["soft"].any()
+        and all(chance is not None and chance < EYES_CLOSED_FROM for chance in closed)
+    )
 
 
 def faults(table: PhotoTable, row: int) -> list[str]:
@@ -84,36 +88,42 @@ def faults(table: PhotoTable, row: int) -> list[str]:
         numbers = np.flatnonzero(found[fault]).tolist()
         many = [f"{len(numbers)} {of_many}"]
         words += many if len(numbers) > MOST_NAMED else [f"{who(table, row, n)} {of_one}" for n in numbers]
-    words += ["Soft or shaken"] if table["soft"][row] and not found["soft"].any() else []
-    return words + [text for column, text in _MISEXPOSURES.items() if table[column][row]]
+    return words + ["Soft or shaken"] * bool(table["soft"][row] and not found["soft"].any())
 
 
 def _merits(table: PhotoTable, row: int) -> list[str]:
     subjects = _subjects(table, row)
-    if len(subjects) < 2:
+    if len(subjects) < 2 or table.has_a_fault(row):
         return []
     smiling = all((face.smile or 0) >= SMILING_FROM for face in subjects)
-    open_eyed = _eyes_are_open(table, row) and not table["blinks"][row]
-    return ["Everyone's eyes are open"] * open_eyed + ["Everyone is smiling"] * smiling
+    return ["Everyone's eyes are open"] * _eyes_are_open(table, row) + ["Everyone is smiling"] * smiling
 
 
-def standing(table: PhotoTable, row: int) -> list[str]:
+def _standing(table: PhotoTable, row: int, best_is: str) -> list[str]:
     if (original := table["original"][row]) != row:
         return [f"Exact duplicate of {table.photos[original].name}"]
     if table["bracket"][row]:
         return [f"One of a bracket of {table['burst_size'][row]}"]
-    return [_place_in_burst(table, row)] if table["burst_size"][row] > 1 and table.photos[row].score is not None else []
+    return (
+        [_place_in_burst(table, row, best_is)]
+        if table["burst_size"][row] > 1 and table.photos[row].score is not None
+        else []
+    )
 
 
-def reasons(table: PhotoTable, row: int) -> list[str]:
-    """Why a photo stands where it does."""
-    words = [*faults(table, row), *_merits(table, row), *standing(table, row)]
-    return [text for text in words if text not in _MISEXPOSURES.values() or not words[-1].startswith(text.split()[0])]
+def reasons(table: PhotoTable, row: int, best_is: str = "") -> list[str]:
+    """Why a photo stands where it does. `best_is` names the best of its burst, where its place in time would not."""
+    own = faults(table, row)
+    if Reason(table["reason"][row]) not in (Reason.BLOWN, Reason.DARK):  # else its standing says so
+        own += [text for column, text in _MISEXPOSURES.items() if table[column][row]]
+    return [*own, *_merits(table, row), *_standing(table, row, best_is)]
 
 
-def findings(table: PhotoTable, row: int) -> list[str]:
+def findings(table: PhotoTable, row: int, best_is: str = "") -> list[str]:
     photo = table.photos[row]
-    return [photo.error] if photo.error else [*filter(None, (photo.problem, photo.warning)), *reasons(table, row)]
+    if photo.error:
+        return [photo.error]
+    return [*filter(None, (photo.problem, photo.warning)), *reasons(table, row, best_is)]
 
 
 def missing_text(people: Sequence[Person]) -> str:

@@ -99,7 +99,7 @@ class Library:
         finally:
             self._scorer_lock.release()
 
-    def _load(self, card: ModelCard, weights: Path) -> Model:
+    def load(self, card: ModelCard, weights: Path) -> Model:
         return load_model(card, weights, lambda: self.scorer(Progress()), self.settings.use_gpu)
 
     def model(self, card: ModelCard) -> Model:
@@ -107,7 +107,7 @@ class Library:
             return ShippedModel()
         with self._model_lock:
             if card.id not in self._loaded:
-                self._loaded[card.id] = self._load(card, self.models.weights(card))
+                self._loaded[card.id] = self.load(card, self.models.weights(card))
             return self._loaded[card.id]
 
     def activate(self, card: ModelCard) -> None:
@@ -116,7 +116,7 @@ class Library:
         self._loaded = {key: model for key, model in self._loaded.items() if key == card.id}
 
     def import_model(self, folder: Path, name: str | None = None) -> ModelCard:
-        self._load(ModelCard.load(folder), folder / WEIGHTS_FILE)
+        self.load(ModelCard.load(folder), folder / WEIGHTS_FILE)
         check_finite(folder / WEIGHTS_FILE)
         return self.add_model(folder, name)
 

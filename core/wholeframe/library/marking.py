@@ -1,22 +1,31 @@
 """Every change a person makes to photos: committed at once, and undoable."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from wholeframe.catalog.catalog import Catalog
+from wholeframe.catalog.choices import Choice
 from wholeframe.catalog.events import Changes
 from wholeframe.catalog.records import Person, Photo
 from wholeframe.photos.marks import Flag
+
+
+class Given(NamedTuple):
+    """What the user has said, on one side of an edit."""
+
+    photos: Changes
+    people: Sequence[Person] = ()
+    choices: Sequence[Choice] | None = None  # all those among the photos
 
 
 class Edit(NamedTuple):
     """One step that can be undone."""
 
     title: str
-    before: Changes
-    after: Changes
-    people_before: Sequence[Person] = ()
-    people_after: Sequence[Person] = ()
+    before: Given
+    after: Given
+    at: int | None = None  # the id of the photo at which it was made, where it changed several
+    aside: Callable[[bool], None] | None = None  # redoes, or with False undoes, what is no part of a photo
 
 
 class History:
@@ -28,21 +37,37 @@ class History:
         self.undone: list[Edit] = []
 
     def apply(
-        self, title: str, changes: Sequence[tuple[Photo, dict[str, Any]]], people: Sequence[tuple[Person, Person]] = ()
+        self,
+        title: str,
+        changes: Sequence[tuple[Photo, dict[str, Any]]],
+        people: Sequence[tuple[Person, Person]] = (),
+        choices: Sequence[Choice] | None = None,
+        at: int | None = None,
     ) -> None:
         """`people` holds each as they were, and as they are to be."""
-        after = {photo.id: values for photo, values in changes}
-        before = {photo.id: {name: getattr(photo, name) for name in values} for photo, values in changes}
-        edit = Edit(title, before, after, [old for old, _ in people], [new for _, new in people])
-        with self._catalog.editing(after, edit.people_after):
-            if (before, edit.people_before) != (after, edit.people_after):
-                self.done.append(edit)
-                self.undone.clear()
+        after = Given({photo.id: values for photo, values in changes}, [new for _, new in people], choices)
+        before = Given(
+            {photo.id: {name: getattr(photo, name) for name in values} for photo, values in changes},
+            [old for old, _ in people],
+            None if choices is None else self._catalog.choices(list(after.photos)),
+        )
+        with self._catalog.editing(*after):
+            if before != after:
+                self._note(Edit(title, before, after, at))
+
+    def do(self, title: str, step: Callable[[bool], None]) -> None:
+        """A step that changes no photo."""
+        self._note(Edit(title, Given({}), Given({}), aside=step))
+        step(True)
+
+    def _note(self, edit: Edit) -> None:
+        self.done.append(edit)
+        self.undone.clear()
 
     def forget_faces(self) -> None:
         """So that no undo brings back face data that was deleted."""
         for edits in (self.done, self.undone):
-            edits[:] = [edit for edit in edits if not any("face_notes" in values for values in edit.after.values())]
+            edits[:] = [one for one in edits if not any("face_notes" in new for new in one.after.photos.values())]
 
     def mark(self, title: str, photos: Sequence[Photo], **marks: Any) -> None:
         self.apply(title, [(photo, marks) for photo in photos])
@@ -57,12 +82,16 @@ class History:
         first = self._catalog.unused_stack()
         self.apply(title, [(photo, {"stack": first + n}) for n, stack in enumerate(stacks) for photo in stack])
 
+    def _move(self, source: list[Edit], target: list[Edit], forward: bool) -> Edit:
+        edit = source[-1]
+        with self._catalog.editing(*edit.after if forward else edit.before):
+            target.append(source.pop())
+        if edit.aside:
+            edit.aside(forward)
+        return edit
+
     def undo(self) -> Edit:
-        with self._catalog.editing(self.done[-1].before, self.done[-1].people_before):
-            self.undone.append(self.done.pop())
-        return self.undone[-1]
+        return self._move(self.done, self.undone, forward=False)
 
     def redo(self) -> Edit:
-        with self._catalog.editing(self.undone[-1].after, self.undone[-1].people_after):
-            self.done.append(self.undone.pop())
-        return self.done[-1]
+        return self._move(self.undone, self.done, forward=True)

@@ -198,6 +198,9 @@ class PhotoTable:
         """How many photos have yet to be scored."""
         return int((np.isnan(self["score"]) & (self["readable"] > 0)).sum())
 
+    def has_a_fault(self, row: int) -> bool:
+        return any(self[fault][row] for fault in ("blinks", "soft", "too_bright", "too_dark"))
+
     def usable(self) -> np.ndarray:
         """Which photos are scored and not rejected."""
         return ~np.isnan(self["score"]) & ~self["rejected"]

@@ -1,5 +1,6 @@
 """The labelled photos of a run, and how they are split."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -83,6 +84,16 @@ def check_enough(values: np.ndarray, what: str = "labelled photos", fewest: int 
         raise UsageError(f"All the {what} are of one class. A model needs some of at least two to tell apart.")
 
 
+def _check_balance(high: np.ndarray) -> None:
+    few, many = sorted((int(high.sum()), int((~high).sum())))
+    if few < (needed := min(FEWEST_LABELS, math.ceil(many / 10))):
+        lacking = "low" if high.sum() > few else "high"
+        raise UsageError(
+            f"The labels are lopsided: {high.sum():,} high and {(~high).sum():,} low, so a model could not learn what "
+            f"sets them apart. At least {needed} must be {lacking}."
+        )
+
+
 def splits_at_keepers(request: Request, values: np.ndarray) -> bool:
     """Whether picks and three stars or more can be the high class, with enough left for the low."""
     keepers = (values >= KEEPER).sum()
@@ -105,6 +116,8 @@ def divide(
         high, ambiguous = values >= KEEPER, nothing
     else:
         high, ambiguous = values >= middle_of(values), nothing
+    if not testing and request.preset != Preset.SCENE:
+        _check_balance(high)
     strata = values if request.preset == Preset.SCENE else high
     if reserved.any():
         held_back = reserved

@@ -15,6 +15,7 @@ from wholeframe.signals import SCENES
 LIKED = {"good", "high", "best", "keep", "keeper", "keepers", "pick", "picks", "yes", "like", "liked", "selects"}
 DISLIKED = {"bad", "low", "worst", "reject", "rejects", "rejected", "no", "dislike", "disliked", "discard"}
 KEEPER = 3  # stars; a pick is worth at least as much
+FEWEST_KEEPERS = 4  # for a shoot to count as culled
 AVA_TEST_LISTS = ("aesthetics_image_lists/generic_test.jpgl", "generic_test.jpgl", "test.jpgl", "test.txt")
 
 
@@ -84,17 +85,20 @@ def from_ava(root: Path, test_list: Path | None) -> list[Label]:
     return labels
 
 
+def _worth(photo: Photo) -> float:
+    if photo.flag == Flag.REJECT:
+        return 0
+    if photo.flag != Flag.PICK:
+        return photo.stars
+    return max(photo.stars + 0.5, KEEPER + photo.stars / 10) if photo.stars else 4
+
+
 def from_marks(photos: Sequence[Photo]) -> dict[int, Label]:
-    """By photo id. Unmarked photos say nothing, unless all marks are alike: then they are the ones passed over."""
-
-    def value(photo: Photo) -> float:
-        if photo.flag == Flag.REJECT:
-            return 0
-        if photo.flag != Flag.PICK:
-            return photo.stars
-        return max(photo.stars + 0.5, KEEPER + photo.stars / 10) if photo.stars else 4
-
-    labels = {photo.id: Label(photo.path, value(photo)) for photo in photos if photo.stars or photo.flag}
-    if len({label.value for label in labels.values()}) == 1:
-        labels |= {photo.id: Label(photo.path, 0.5) for photo in photos if not (photo.stars or photo.flag)}
-    return labels
+    """Of one shoot, by photo id. Where it was culled rather than rated, the unmarked were passed over, and are low."""
+    labels = {photo.id: Label(photo.path, _worth(photo)) for photo in photos if photo.stars or photo.flag}
+    values = [label.value for label in labels.values()]
+    picks = sum(photo.flag == Flag.PICK for photo in photos)
+    was_culled = picks >= FEWEST_KEEPERS or (len(values) >= FEWEST_KEEPERS and min(values) == max(values))
+    seen = [photo for photo in photos if photo.reviewed] or photos  # a review that was left halfway says no more
+    passed_over = 4 if was_culled and not any(values) else 0.5  # beside rejects alone, the rest were kept
+    return {photo.id: Label(photo.path, passed_over) for photo in seen if was_culled} | labels

@@ -2,12 +2,32 @@
 
 import numpy as np
 
+TRIED = 400
+
+
+def _rivals(bursts: np.ndarray, asked: list[tuple[int, int]], random: np.random.Generator) -> np.ndarray:
+    """Pairs from one burst, of bursts that have not been asked about."""
+    order = np.lexsort((random.random(len(bursts)), bursts))
+    pairs = np.column_stack([order[:-1], order[1:]])
+    done = [bursts[first] for first, second in asked if bursts[first] == bursts[second]]
+    pairs = pairs[(bursts[pairs[:, 0]] == bursts[pairs[:, 1]]) & ~np.isin(bursts[pairs[:, 0]], done)]
+    return random.permutation(pairs)[:TRIED]
+
 
 def most_telling_pair(
-    embeddings: np.ndarray, merit: np.ndarray, asked: list[tuple[int, int]], random: np.random.Generator
+    embeddings: np.ndarray,
+    merit: np.ndarray,
+    bursts: np.ndarray,
+    asked: list[tuple[int, int]],
+    random: np.random.Generator,
 ) -> tuple[int, int]:
-    """Two photos that the model cannot rank, and that differ in a way that no earlier pair did."""
-    pairs = random.integers(len(merit), size=(400, 2))
+    """Two photos that the model cannot rank, and that differ in a way that no earlier pair did.
+
+    They are rivals from one burst while there are any, but for every third pair: rivals say little of subjects.
+    """
+    pairs = _rivals(bursts, asked, random)
+    if not len(pairs) or len(asked) % 3 == 2:
+        pairs = random.integers(len(merit), size=(TRIED, 2))
     seen = {frozenset(pair) for pair in asked}
     fresh = np.array([first != second and frozenset((first, second)) not in seen for first, second in pairs])
     differences = embeddings[pairs[:, 0]] - embeddings[pairs[:, 1]]

@@ -11,6 +11,7 @@ from wholeframe_app.window.commands import (  # noqa: F401
     models,
     people,
     picks,
+    review,
     searching,
     stacks,
     views,

@@ -10,6 +10,7 @@ from wholeframe.library.library import Library
 from wholeframe_app.window.controllers.albums import AlbumSwitcher
 from wholeframe_app.window.controllers.jobs import JobRunner
 from wholeframe_app.window.controllers.navigation import Navigation
+from wholeframe_app.window.controllers.review import ReviewSession
 from wholeframe_app.window.panels.banners import Banners
 from wholeframe_app.window.preferences import Preferences
 from wholeframe_app.window.state import WindowState
@@ -32,6 +33,7 @@ class Context:
     space: Workspace
     state: WindowState
     navigation: Navigation
+    review: ReviewSession
     albums: AlbumSwitcher
     preferences: Preferences
     jobs: JobRunner
@@ -51,6 +53,7 @@ class Context:
             self.navigation.display.events,
             self.navigation.panes.changed,
             self.preferences.changed,
+            self.review.changed,
         )
         for signal in signals:
             signal.connect(listener)

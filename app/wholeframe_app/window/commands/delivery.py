@@ -94,7 +94,7 @@ def _export(context: Context, embedded_ids: list[int] | None = None) -> None:
     ExportDialog(context.parent, context.space, album.sources, memory, start, embedded_ids).open()
 
 
-@command("file.export", "Export…", Section.DELIVERY, keys=["Ctrl+E"], enabled=has_photos)
+@command("file.export", "Export…", Section.DELIVERY, keys=["Ctrl+E"], enabled=has_photos, icon="export-variant")
 def export(context: Context) -> None:
     """Copy photos to a folder."""
     _export(context)

@@ -17,10 +17,10 @@ def _can_redo(context: Context) -> bool:
 
 def _show_reversal(context: Context, verb: str, edit: Edit) -> None:
     space = context.space
-    rows = [space.table.row_of[photo_id] for photo_id in edit.after if photo_id in space.table.row_of]
-    if rows and len(edit.after) == 1:
-        space.reveal(rows[0])
-    elsewhere = "" if rows else ", in another album"
+    rows = [space.table.row_of[photo_id] for photo_id in edit.after.photos if photo_id in space.table.row_of]
+    if rows and (edit.at or len(edit.after.photos) == 1):
+        space.reveal(space.table.row_of.get(edit.at or 0, rows[0]))
+    elsewhere = "" if rows or edit.aside else ", in another album"
     context.status.showMessage(f"{verb}: {edit.title}{elsewhere}", 3000)
 
 

@@ -11,7 +11,7 @@ from wholeframe_app.window.dialogs.keys import KeyLines, KeysDialog
 from wholeframe_app.window.dialogs.message import message
 from wholeframe_app.window.parts.desktop import open_folder
 
-_COLUMNS = ((Menu.PHOTO, Menu.EDIT), (Menu.VIEW,), (Menu.CULL, Menu.FILE, Menu.MODELS, Menu.HELP))
+_COLUMNS = ((Menu.PHOTO, Menu.EDIT, Menu.PEOPLE), (Menu.VIEW,), (Menu.CULL, Menu.FILE, Menu.MODELS, Menu.HELP))
 # Keys that the views handle themselves, or that are too many to list one by one.
 _MORE_KEYS = {
     Menu.PHOTO: [("Shift with a mark", "Mark, and advance")],

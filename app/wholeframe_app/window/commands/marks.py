@@ -1,5 +1,6 @@
 """Stars, flags and labels."""
 
+from collections.abc import Callable
 from typing import Any
 
 from wholeframe.library import naming
@@ -22,6 +23,18 @@ def _targets(context: Context) -> list[int]:
     return context.space.selected_rows() if context.state.mode is Mode.GRID else [context.space.current]
 
 
+def _offer_to_mark(context: Context, covered: list[int], marked: int, mark: Callable[[list[int]], None]) -> None:
+    space, ids = context.space, [photo.id for photo in context.space.photos(covered)]
+
+    def mark_them() -> None:
+        mark([space.table.row_of[photo_id] for photo_id in ids if photo_id in space.table.row_of])
+
+    context.banners.drop("stacks")
+    if covered:
+        text = f"Marked the {marked:,} on show. {counted(len(ids), 'more is', 'more are')} inside their stacks."
+        context.banners.tell("stacks", text, Mark_those_too=mark_them, Leave_them=lambda: None)
+
+
 def _give(context: Context, title: str, mark: str, value: Any, advance: bool) -> None:
     space, mode = context.space, context.state.mode
     assert space.current is not None
@@ -32,15 +45,21 @@ def _give(context: Context, title: str, mark: str, value: Any, advance: bool) ->
     if dismissed:  # first, or a filter that drops the photo would move the highlight
         context.navigation.panes.dismiss(space.table.photos[space.current].id)
     context.status.clearMessage()
+    covered = space.under_closed_stacks(rows) if len(rows) > 1 else []
     space.mark(title, rows, **{mark: value})
-    advance = advance or context.library.settings.auto_advance
+    _offer_to_mark(context, covered, len(rows), lambda more: space.mark(title, more, **{mark: value}))
+    advance = advance or (value == Flag.REJECT if mode is Mode.REVIEW else context.library.settings.auto_advance)
     still_current = rows == [space.current]  # a filter that takes the photo away moves on by itself
     if advance and still_current and not dismissed:
         context.navigation.step(1)
 
 
+def mark_command_id(mark: str, value: Any) -> str:
+    return f"mark.{mark}.{'none' if value is None else value}"
+
+
 def _declare(section: Section, title: str, key: str | None, mark: str, value: Any) -> None:
-    command_id = f"mark.{mark}.{'none' if value is None else value}"
+    command_id = mark_command_id(mark, value)
 
     @command(command_id, title, section, keys=[key] if key else [], enabled=_can_mark)
     def give(context: Context) -> None:

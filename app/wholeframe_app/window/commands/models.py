@@ -18,7 +18,7 @@ def _announce(context: Context, card: ModelCard) -> None:
         )
 
 
-@command("models.train", "Train a model…", Section.MODELS, keys=["Ctrl+T"])
+@command("models.train", "Learn my taste…", Section.MODELS, keys=["Ctrl+T"])
 def train(context: Context) -> None:
     """Teach it your taste, or retrain a core model."""
     from wholeframe_app.window.wizard.wizard import TrainingWizard

@@ -21,6 +21,7 @@ class Command(NamedTuple):
     enabled: Condition
     checked: Condition | None  # None unless it shows a tick
     run: Handler
+    icon: str  # the name of a Material Design icon, or empty
 
 
 COMMANDS: dict[str, Command] = {}
@@ -35,6 +36,7 @@ def command(
     enabled: Condition = always,
     checked: Condition | None = None,
     tip: str = "",
+    icon: str = "",
 ) -> Callable[[Handler], Handler]:
     """Without a `tip`, the function's docstring is the tooltip."""
 
@@ -42,7 +44,7 @@ def command(
         if command_id in COMMANDS:
             raise ValueError(f"Two commands have the id {command_id}")
         tooltip = tip or run.__doc__ or title
-        COMMANDS[command_id] = Command(command_id, title, tooltip, section, tuple(keys), enabled, checked, run)
+        COMMANDS[command_id] = Command(command_id, title, tooltip, section, tuple(keys), enabled, checked, run, icon)
         return run
 
     return register

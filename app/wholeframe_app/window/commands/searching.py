@@ -1,8 +1,7 @@
 """Finding photos by words or by likeness."""
 
-import numpy as np
-
-from wholeframe.jobs.searching import embed, nearest
+from wholeframe.jobs import searching
+from wholeframe.library.finding import is_a_file_name
 from wholeframe.wording import counted
 from wholeframe_app.window.commands.conditions import has_photos
 from wholeframe_app.window.commands.context import Context
@@ -17,27 +16,33 @@ def _current_is_analysed(context: Context) -> bool:
     return photo is not None and photo.analysed
 
 
-def _show_nearest(context: Context, embedding: np.ndarray, text: str) -> None:
-    table = context.space.table
-    if table.waiting:
-        text += f" {counted(table.waiting, 'photo is', 'photos are')} not scored yet, and left out."
-    context.navigation.show_only([table.photos[row].id for row in nearest(table, embedding)[0]], text)
-
-
 def warm_up(context: Context) -> None:
     """Load the text model while the first words are being typed. Any failure is left for the search to report."""
-    Task(context.parent, lambda task: embed(context.library, "a photo", task.progress))
+    Task(context.parent, lambda task: searching.embed(context.library, "a photo", task.progress))
+
+
+def _results_text(words: str, found: searching.Found) -> str:
+    if is_a_file_name(words):
+        return f"{counted(found.written, 'photo is', 'photos are')} named like “{words}”."
+    if found.written:
+        return (
+            f"{counted(found.written, 'photo has', 'photos have')} “{words}” in a name; those that look like it follow."
+        )
+    return f"Best matches for “{words}” first."
 
 
 def search(context: Context) -> None:
-    words = context.state.query.strip()
+    words, table, album = context.state.query.strip(), context.space.table, context.albums.current
     context.navigation.enter(Mode.GRID)
     if not words:
         return context.navigation.show_all()
-    context.jobs.run(
-        lambda task: embed(context.library, words, task.progress),
-        lambda embedding: _show_nearest(context, embedding, f"Best matches for “{words}” first."),
-    )
+
+    def show(found: searching.Found) -> None:
+        if context.albums.current == album:
+            ids, again = [table.photos[row].id for row in found.rows], lambda: search(context)
+            context.navigation.show_only(ids, _results_text(words, found), None if is_a_file_name(words) else again)
+
+    context.jobs.run(lambda task: searching.search(context.library, table, words, task.progress), show)
 
 
 @command("search.words", "Search…", Section.SEARCH, keys=["Ctrl+F"], enabled=has_photos)
@@ -45,9 +50,16 @@ def start_search(context: Context) -> None:
     context.navigation.search_wanted.emit()
 
 
+def _show_like(context: Context, photo_id: int) -> None:
+    table = context.space.table
+    if (row := table.row_of.get(photo_id)) is not None:
+        ids = [table.photos[one].id for one in searching.nearest(table, table.embeddings[row])[0]]
+        text = f"Most like {table.photos[row].name} first."
+        context.navigation.show_only(ids, text, lambda: _show_like(context, photo_id))
+
+
 @command("search.similar", "More like this", Section.SEARCH, keys=["M"], enabled=_current_is_analysed)
 def more_like_this(context: Context) -> None:
-    table, row = context.space.table, context.space.current
-    assert row is not None
+    assert context.space.photo is not None
     context.state.query = ""
-    _show_nearest(context, table.embeddings[row], f"Most like {table.photos[row].name} first.")
+    _show_like(context, context.space.photo.id)

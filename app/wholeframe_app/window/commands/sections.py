@@ -34,6 +34,7 @@ class Section(Enum):
     DISPLAY = auto()
     MOVING = auto()
     ARRANGING = auto()
+    REVIEW = auto()
     PICKS = auto()
     CROPS = auto()
     SEARCH = auto()
@@ -47,7 +48,7 @@ SECTIONS: dict[Menu, tuple[Section, ...]] = {
     Menu.EDIT: (Section.HISTORY, Section.SELECTION),
     Menu.PHOTO: (Section.FLAGS, Section.STARS, Section.LABELS, Section.MARKING, Section.STACKS),
     Menu.VIEW: (Section.MODES, Section.DISPLAY, Section.MOVING, Section.ARRANGING),
-    Menu.CULL: (Section.PICKS, Section.CROPS, Section.SEARCH),
+    Menu.CULL: (Section.REVIEW, Section.PICKS, Section.CROPS, Section.SEARCH),
     Menu.PEOPLE: (Section.PEOPLE,),
     Menu.MODELS: (Section.MODELS,),
     Menu.HELP: (Section.HELP,),

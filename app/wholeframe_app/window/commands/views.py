@@ -7,24 +7,27 @@ from wholeframe_app.window.commands.sections import Section
 from wholeframe_app.window.state import Mode
 
 
-def _declare_mode(mode: Mode, key: str, tip: str) -> None:
+def _declare_mode(mode: Mode, key: str, icon: str, tip: str) -> None:
     def is_on_show(context: Context) -> bool:
         return context.state.mode is mode
 
+    looks = {"tip": f"{mode.title()}: {tip}", "icon": icon}
+
     @command(
-        f"view.mode.{mode}", mode.title(), Section.MODES, keys=[key], enabled=has_photos, checked=is_on_show, tip=tip
+        f"view.mode.{mode}", mode.title(), Section.MODES, keys=[key], enabled=has_photos, checked=is_on_show, **looks
     )
     def enter(context: Context) -> None:
         context.navigation.enter(mode)
 
 
-_declare_mode(Mode.GRID, "G", "All the photos")
-_declare_mode(Mode.LOUPE, "E", "One photo, large")
-_declare_mode(Mode.COMPARE, "C", "Two photos side by side")
-_declare_mode(Mode.SURVEY, "N", "The selection, or the current photo's burst")
-_declare_mode(Mode.FACES, "A", "Everyone's face in each frame of the burst")
-_declare_mode(Mode.CROP, "R", "Suggested crops")
-_declare_mode(Mode.COMPOSITION, "T", "What cropping, squashing and padding cost this photo")
+_declare_mode(Mode.GRID, "G", "view-grid", "all the photos")
+_declare_mode(Mode.REVIEW, "V", "checkbox-multiple-marked-outline", "decide on one moment after another")
+_declare_mode(Mode.LOUPE, "E", "image-outline", "one photo, large")
+_declare_mode(Mode.COMPARE, "C", "compare", "two photos side by side")
+_declare_mode(Mode.SURVEY, "N", "view-dashboard-outline", "the selection, or the current photo's burst")
+_declare_mode(Mode.FACES, "A", "face-recognition", "everyone's face in each frame of the burst")
+_declare_mode(Mode.CROP, "R", "crop", "suggested crops")
+_declare_mode(Mode.COMPOSITION, "T", "aspect-ratio", "what other shapes, squashing and padding cost this photo")
 
 
 def _is_zoomed(context: Context) -> bool:
@@ -35,6 +38,8 @@ def _is_zoomed(context: Context) -> bool:
 def toggle_zoom(context: Context) -> None:
     """One sensor pixel to each screen pixel. Drag to pan."""
     seen_zoomed = _is_zoomed(context) and context.state.mode.uses_viewer
+    if not seen_zoomed:
+        context.navigation.aim_at_a_face()
     context.navigation.display.zoomed = not seen_zoomed
     context.navigation.show_viewer()
 
@@ -71,18 +76,13 @@ def previous_photo(context: Context) -> None:
     context.navigation.step(-1)
 
 
-def _shows_a_burst(context: Context) -> bool:
-    return context.state.mode.shows_whole_bursts and has_current_photo(context)
+def _has_faces(context: Context) -> bool:
+    return bool(context.space.photo and context.space.photo.faces)
 
 
-@command("view.next_moment", "Next moment", Section.MOVING, keys=["Down"], enabled=_shows_a_burst)
-def next_moment(context: Context) -> None:
-    context.navigation.step_to_burst(1)
-
-
-@command("view.previous_moment", "Previous moment", Section.MOVING, keys=["Up"], enabled=_shows_a_burst)
-def previous_moment(context: Context) -> None:
-    context.navigation.step_to_burst(-1)
+@command("view.next_face", "Next face at 100%", Section.MOVING, keys=["."], enabled=_has_faces)
+def next_face(context: Context) -> None:
+    context.navigation.zoom_to_next_face()
 
 
 def _has_other_side(context: Context) -> bool:

@@ -35,9 +35,8 @@ class AlbumSwitcher:
 
     def _load(self, album: Album | None, announce: bool = False) -> None:
         self._banners.drop_all()
+        self._state.suggesting, self._state.query, self._state.mode = False, "", Mode.GRID
         self.loader.open(album, announce)
-        self._state.suggesting = False
-        self._state.mode = Mode.GRID
 
     def import_paths(self, paths: list[Path]) -> None:
         if paths:

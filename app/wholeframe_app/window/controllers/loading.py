@@ -46,7 +46,7 @@ class LoadingReporter(QObject):
     def _offer_new_order(self, asked_for: bool) -> None:
         """Photos move by themselves only when nobody is looking at or pointing to one."""
         space = self._space
-        if asked_for or not (space.touched or self._grid_in_use()):
+        if asked_for or space.roaming or not (space.touched or self._grid_in_use()):
             space.sort()
         elif not space.is_sorted and not self._loader.scoring:
             text = "Scoring is done. The photos have kept their places."

@@ -1,11 +1,38 @@
 """The list of albums."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QWidget
+from typing import Any
 
-from wholeframe.catalog.albums import Albums
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QStyledItemDelegate, QWidget
+
 from wholeframe.catalog.records import Album
+from wholeframe.wording import counted
+from wholeframe_app.window import theme
 from wholeframe_app.window.parts.controls import column, holding, label
+from wholeframe_app.window.parts.painting import fitted_rect
+from wholeframe_app.window.tasks import Task, TaskSlot
+from wholeframe_app.window.workspace import Workspace
+
+COVER = 44
+
+
+def _cover(image: QImage | None) -> QIcon:
+    (pixmap := QPixmap(2 * COVER, 2 * COVER)).fill(theme.BACKDROP)
+    if image:
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(QRectF(pixmap.rect()), image, fitted_rect(pixmap.size(), QRectF(image.rect())))
+    (icon := QIcon(pixmap)).addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt would tint it
+    return icon
+
+
+class _WithCount(QStyledItemDelegate):
+    """Shows the count under the name, which alone is edited."""
+
+    def initStyleOption(self, option: Any, index: QModelIndex | QPersistentModelIndex) -> None:
+        super().initStyleOption(option, index)
+        option.text += "\u2028" + counted(index.data(Qt.ItemDataRole.UserRole) or 0, "photo")
 
 
 class AlbumList(QListWidget):
@@ -17,9 +44,12 @@ class AlbumList(QListWidget):
     chosen = Signal(object)
     refilled = Signal(int)
 
-    def __init__(self, albums: Albums) -> None:
+    def __init__(self, space: Workspace) -> None:
         super().__init__()
-        self._store = albums
+        self._space, self._store = space, space.library.albums
+        self._covers = TaskSlot(self)
+        self.setItemDelegate(_WithCount(self))
+        self.setIconSize(QSize(COVER, COVER))
         self.albums: list[Album] = []
         self.setObjectName("list")
         self.setAccessibleName("Albums")
@@ -41,11 +71,31 @@ class AlbumList(QListWidget):
         for album in self.albums:
             item = QListWidgetItem(album.name, self)
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+            item.setIcon(_cover(None))
         ids = [album.id for album in self.albums]
         self.setCurrentRow(ids.index(current_id) if current_id in ids else len(ids) - 1)
         self.blockSignals(False)
         self.refilled.emit(len(ids))
+        self.recount()
         return self.current
+
+    def recount(self) -> None:
+        """And fetch the covers."""
+
+        def work(task: Task) -> None:
+            for album_id, (count, cover_id) in self._store.overview().items():
+                task.progress.check()
+                (photo,) = self._space.library.photos([cover_id])
+                task.post(self._show, album_id, count, self._space.images.read_thumbnail(photo).image)
+
+        self._covers.start(work)
+
+    def _show(self, album_id: int, count: int, cover: QImage | None) -> None:
+        self.blockSignals(True)
+        for row in (row for row, album in enumerate(self.albums) if album.id == album_id):
+            self.item(row).setData(Qt.ItemDataRole.UserRole, count)
+            self.item(row).setIcon(_cover(cover))
+        self.blockSignals(False)
 
     def _rename(self, item: QListWidgetItem) -> None:
         row = self.row(item)

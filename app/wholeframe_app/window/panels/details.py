@@ -1,4 +1,4 @@
-"""The side panel: what is known about the current photo, plain words first."""
+"""The side panel: the current photo's faces, and plain words. Numbers fold away."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea
@@ -9,19 +9,19 @@ from wholeframe_app.window.panels.face_strip import FaceStrip
 from wholeframe_app.window.panels.histogram import Histogram
 from wholeframe_app.window.parts.bars import Bars, subnet_values
 from wholeframe_app.window.parts.controls import STRETCH, column, holding, label, named
+from wholeframe_app.window.parts.fold import Fold
 from wholeframe_app.window.workspace import Workspace
 
 
 class DetailsPanel(QScrollArea):
-    """The current photo's findings, faces, signals and camera settings."""
+    """The current photo's faces, findings, signals and camera settings."""
 
     def __init__(self, space: Workspace) -> None:
         super().__init__()
         self._space = space
         self._shown: tuple | None = None
-        self.name = label(wrap=True)
-        self.score = label(style="title")
-        self.findings = label(style="strong", wrap=True)
+        self.name = label(style="faint")
+        self.findings = label(style="reasons", wrap=True)
         self.histogram = named(Histogram(), "Histogram")
         self.faces = FaceStrip(space)
         self.histogram.setFixedHeight(64)
@@ -30,13 +30,14 @@ class DetailsPanel(QScrollArea):
         self.scenes = Bars("Scenes")
         self.subnets.setToolTip("Each sub-network judges the whole frame through a grid of this size")
         self.exif = label(style="faint", wrap=True)
-        scores = column(label("COMPOSITION, FINE TO COARSE", "heading"), self.subnets)
-        scores.addLayout(column(label("SCENE", "heading"), self.scenes))
-        self._scores = holding(scores)
-        top = self.histogram, self.name, self.score, self.findings, self.faces, self.measures
-        self._body = body = holding(
-            column(*top, label("PHOTO", "heading"), self.exif, self._scores, STRETCH, margin=10), "side"
+        scores = Fold("Score", column(self.measures), is_open=True)
+        self.score = scores.heading
+        self._of_the_model = (
+            Fold("Composition, fine to coarse", column(self.subnets)),
+            Fold("Scene", column(self.scenes)),
         )
+        folds = scores, Fold("Camera", column(self.histogram, self.exif), is_open=True), *self._of_the_model
+        self._body = body = holding(column(self.name, self.faces, self.findings, *folds, STRETCH, margin=10), "side")
         body.setFixedWidth(247)  # a long name must not widen it
         self.setWidget(body)
         self.setWidgetResizable(True)
@@ -48,10 +49,13 @@ class DetailsPanel(QScrollArea):
         space.moved.connect(self._refresh)
         space.updated.connect(self._refresh)
 
+    def showEvent(self, event: object) -> None:
+        self._refresh()
+
     def _refresh(self) -> None:
         space, photo = self._space, self._space.photo
         self._body.setVisible(photo is not None)
-        if photo is None or space.current is None:
+        if photo is None or space.current is None or not self.isVisible():
             return
         found = findings(space.table, space.current)  # which a mark on another frame of its burst can change
         if self._shown == (shown := (photo, found, id(space.table.grouping))):
@@ -60,9 +64,9 @@ class DetailsPanel(QScrollArea):
         self.name.setText(self.fontMetrics().elidedText(photo.name, Qt.TextElideMode.ElideMiddle, 225))
         unscored = "Not scored yet" if photo.readable else "Not scored"
         self.score.setText(unscored if photo.score is None else f"Score {photo.score:.0f}")
-        self.findings.setText("\n".join(found))
+        self.findings.setText("\n".join(f"• {text}" if len(found) > 1 else text for text in found))
         self.findings.setVisible(bool(self.findings.text()))
-        for part in (self.measures, self._scores):
+        for part in (self.measures, *self._of_the_model):
             part.setVisible(photo.score is not None)
         prediction = photo.prediction
         measures = {field.title: getattr(photo, name) for name, field in SIGNALS.items() if field.bar}

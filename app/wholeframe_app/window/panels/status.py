@@ -1,8 +1,9 @@
 """The status bar: counts, running jobs and the model in use."""
 
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStackedWidget, QStatusBar, QWidget
 
 from wholeframe.progress import Step, TimeLeft
+from wholeframe_app.window.panels.banners import Banners
 from wholeframe_app.window.parts.controls import STRETCH, button, holding, label, named, row
 from wholeframe_app.window.preferences import Preferences
 from wholeframe_app.window.tasks import Task
@@ -42,9 +43,9 @@ class JobProgress(QWidget):
 
 
 class StatusBar(QStatusBar):
-    """The album's counts, the progress of each running job, and the model and device in use."""
+    """The album's counts or else a notice, the progress of each running job, and the model and device in use."""
 
-    def __init__(self, space: Workspace, preferences: Preferences) -> None:
+    def __init__(self, space: Workspace, preferences: Preferences, banners: Banners) -> None:
         super().__init__()
         self._space = space
         self.counts = label(style="faint")
@@ -52,9 +53,13 @@ class StatusBar(QStatusBar):
         self._jobs = row(STRETCH)
         self.setSizeGripEnabled(False)
         self.setContentsMargins(8, 0, 8, 0)
-        self.setMinimumHeight(28)
+        self.setFixedHeight(banners.height() + 6)
         self.counts.setMinimumWidth(1)
-        self.addWidget(self.counts, 1)
+        (either := QStackedWidget()).addWidget(self.counts)
+        either.addWidget(banners)
+        banners.changed.connect(either.setCurrentIndex)
+        banners.changed.connect(lambda any_shown: self.clearMessage() if any_shown else None)
+        self.addWidget(either, 1)
         self.addPermanentWidget(holding(self._jobs))
         self.addPermanentWidget(self.device)
         for changed in (space.moved, space.updated, preferences.changed):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
 
@@ -34,6 +34,21 @@ def is_enter(event: QKeyEvent) -> bool:
     """Not Ctrl+Enter, which is a command's key and reaches a view only while that command is disabled."""
     with_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
     return event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not with_control
+
+
+class _KeyKeeper(QObject):
+    """Claims the keys that a field uses without saying so."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            event.setAccepted(is_enter(event) or event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down))
+        return False
+
+
+def keeping_its_keys(field: W) -> W:
+    """While it has the focus, Enter, Up and Down run no command."""
+    field.installEventFilter(_KeyKeeper(field))
+    return field
 
 
 def named(widget: W, name: str) -> W:

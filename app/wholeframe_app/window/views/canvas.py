@@ -9,14 +9,16 @@ from PySide6.QtWidgets import QWidget
 from wholeframe.catalog.records import Photo
 from wholeframe.geometry import WHOLE, Box
 from wholeframe.photos.formats import FULL_SIZE_FROM
+from wholeframe.photos.marks import Flag
 from wholeframe.viewing.pictures import PictureRequest
 from wholeframe_app.window import theme
 from wholeframe_app.window.images import Loaded
-from wholeframe_app.window.parts.chips import Chip, mark_chips, paint_chips, warning_chips
+from wholeframe_app.window.parts.badges import paint_marks, warnings_of
 from wholeframe_app.window.parts.painting import box_rect, dim_outside, draw_picture, fitted_rect, smooth_painter
 from wholeframe_app.window.state import DisplayOptions
 from wholeframe_app.window.workspace import Workspace
 
+FOOTING = 26  # the line of words under the photo
 STEP = 256  # requests are rounded to this many pixels, so that small moves reuse a picture
 
 
@@ -62,13 +64,17 @@ class Canvas(QWidget):
         picture = self._detail[1].picture if self._detail and photo.id == self.photo_id else None
         return picture.decoded_size if picture else (photo.width or 3000, photo.height or 2000)
 
+    @property
+    def area(self) -> QRectF:
+        return QRectF(self.rect()) - QMarginsF(0, 0, 0, FOOTING)
+
     def _frame(self, photo: Photo) -> QRectF:
         """Where the whole photo lies, on screen or beyond it."""
         size = self._pixels(photo)
-        area = QRectF(self.rect())
+        area = self.area
         ratio = self.devicePixelRatioF()
         if not self._display.zoomed:
-            return fitted_rect(QSize(*size), area - QMarginsF(6, 6, 6, 6))
+            return fitted_rect(QSize(*size), area - QMarginsF(6, 6, 6, 0))
         corner = []
         for pixels, room, centre in zip(
             size, (area.width() * ratio, area.height() * ratio), self._display.centre, strict=True
@@ -83,7 +89,7 @@ class Canvas(QWidget):
         if not self._display.zoomed:
             return [whole]
         frame, (width, height) = self._frame(photo), self._pixels(photo)
-        seen = QRectF(self.rect()).translated(-frame.topLeft())
+        seen = self.area.translated(-frame.topLeft())
         scale = self.devicePixelRatioF() / STEP
         left, top = (math.floor(side * scale - 0.3) * STEP for side in (seen.left(), seen.top()))
         right, bottom = (math.ceil(side * scale + 0.3) * STEP for side in (seen.right(), seen.bottom()))
@@ -110,6 +116,22 @@ class Canvas(QWidget):
             else f"Embedded preview, {loaded.picture.true_scale:.0%} of sensor size"
         )
 
+    def _paint_footing(self, painter: QPainter, photo: Photo, scale: str) -> None:
+        table, line = self._space.table, QRectF(0, self.area.bottom(), self.width(), FOOTING)
+        painter.fillRect(line, theme.PICKED if photo.flag == Flag.PICK else theme.BACKDROP)
+        line -= QMarginsF(10, 3, 10, 3)
+        marks = QRectF(line.right() - min(180, line.width() / 2), line.top(), min(180, line.width() / 2), line.height())
+        paint_marks(painter, photo, marks, False, False)
+        line.setRight(marks.left())
+        name = painter.fontMetrics().elidedText(photo.name, Qt.TextElideMode.ElideMiddle, int(line.width() / 2))
+        warnings = ", ".join(warnings_of(table, table.row_of[photo.id]))
+        for text, colour in ((name, theme.FAINT), (scale, theme.ACCENT), (warnings, theme.WARNING)):
+            painter.setPen(colour)
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)
+            line.setLeft(
+                min(line.right(), line.left() + painter.fontMetrics().horizontalAdvance(text) + 14 * bool(text))
+            )
+
     def paintEvent(self, event: QPaintEvent) -> None:
         photo, images = self.photo, self._space.images
         with smooth_painter(self) as painter:
@@ -126,19 +148,10 @@ class Canvas(QWidget):
             elif problem := photo.problem or (whole and whole.error):
                 painter.setPen(theme.WARNING)
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, f"⚠\n{problem}")
-            notes: list[Chip] = [(photo.name, theme.INK)]
-            notes += [] if photo.score is None else [(f"Score {photo.score:.0f}", theme.INK)]
-            if self._display.zoomed and photo.readable:
-                notes.append((self._paint_detail(painter, photo), theme.ACCENT))
-            elif photo.crop:
+            scale = self._paint_detail(painter, photo) if self._display.zoomed and photo.readable else ""
+            if photo.crop and not scale:
                 dim_outside(painter, frame, box_rect(photo.crop, frame))
-            paint_chips(
-                painter,
-                notes + warning_chips(self._space.table, self._space.table.row_of[photo.id]),
-                QPointF(10, 10),
-                self.width() - 20,
-            )
-            paint_chips(painter, mark_chips(photo, False), QPointF(10, self.height() - 28), self.width())
+            self._paint_footing(painter, photo, scale)
             if self.among_others and photo == self._space.photo:
                 painter.setPen(QPen(theme.INK, 4))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -158,7 +171,7 @@ class Canvas(QWidget):
         if self._grip is not None and self.photo and self._display.zoomed:
             moved = event.position() - self._grip
             if self._dragged or moved.manhattanLength() > 3:
-                self._display.centre = self._fraction_at(self.photo, QRectF(self.rect()).center() - moved)
+                self._display.centre = self._fraction_at(self.photo, self.area.center() - moved)
                 self._grip, self._dragged = event.position(), True
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

@@ -1,10 +1,11 @@
-"""The current photo beside its cropped, squashed and padded versions."""
+"""The current photo in the shapes that people deliver, and cropped, squashed and padded as in the paper."""
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QSizePolicy, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QGridLayout, QSizePolicy, QWidget
 
-from wholeframe.analysis.crops.comparison import TRANSFORMS, Version, summary
+from wholeframe.analysis.crops.comparison import ACCEPTED, DELIVERED, ORIGINAL, TRANSFORMS, Version, summary
 from wholeframe.catalog.records import Photo
 from wholeframe.files import write_new
 from wholeframe.jobs.composition import CropAnalysis, fixed_input_models
@@ -22,12 +23,14 @@ class VersionCard(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.preview = ImageView("Version of the photo", 150)
+        self.preview = ImageView("Version of the photo", 40)
         self.bars = Bars("Sub-network scores")
         self.title = label(style="strong")
         self.note = label(wrap=True)
         self.baselines = label(style="faint", wrap=True)
-        self.note.setMinimumHeight(36)
+        self.bars.hide()
+        for words in (self.title, self.note, self.baselines):
+            words.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self.setLayout(layout := column(self.preview, self.title, self.note, self.bars, self.baselines, margin=6))
         layout.setStretch(0, 1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -38,26 +41,29 @@ class VersionCard(QWidget):
         self.note.setText(version.sentence)
         self.bars.show_values(subnet_values(version.prediction.subnets))
         self.baselines.setText("\n".join(f"{name}: {value:.0%}" for name, value in version.baselines.items()))
+        self.baselines.setVisible(bool(version.baselines))
 
 
 class CompositionView(AnalysisView):
-    """A row of cards that shows what cropping, squashing and padding cost the current photo."""
+    """Cards that show what other shapes, cropping, squashing and padding cost the current photo."""
 
     def __init__(self, space: Workspace) -> None:
         super().__init__(space, "Composition comparison")
         self.versions: list[Version] = []
-        self.cards = [VersionCard() for _ in range(len(TRANSFORMS) + 2)]
+        self.cards = {name: VersionCard() for name in (ORIGINAL, *DELIVERED, ACCEPTED, *TRANSFORMS)}
+        self.with_bars = QCheckBox("Show the sub-networks")
+        grid = QGridLayout()
+        for place, card in enumerate(self.cards.values()):
+            self.with_bars.toggled.connect(card.bars.setVisible)
+            grid.addWidget(card, *divmod(place, 4))
+            grid.setRowStretch(place // 4, 1)
         self.with_baselines = QCheckBox("Show my fixed-input baselines")
         self.with_baselines.toggled.connect(self.follow)
         self.save_button = button("Save as PNG…", self._ask_where)
-        note = label(
-            "Each figure is the chance that the version is rated high. The bars judge it from fine to coarse.",
-            "faint",
-            wrap=True,
-        )
-        top = row(column(self.sentence, note), self.with_baselines, self.save_button)
+        note = label("Each figure is the chance that the version is rated high.", "faint", wrap=True)
+        top = row(column(self.sentence, note), self.with_bars, self.with_baselines, self.save_button)
         top.setStretch(0, 1)
-        self.setLayout(layout := column(top, row(*self.cards), STRETCH, margin=12))
+        self.setLayout(layout := column(top, grid, STRETCH, margin=12))
         layout.setStretch(1, 100)
 
     def subject(self, photo: Photo) -> tuple:
@@ -69,16 +75,17 @@ class CompositionView(AnalysisView):
         self._show([])
         if photo:
             self.run(
-                lambda task: CropAnalysis(library, photo, task.progress).compare(task.progress, baselines), self._show
+                lambda task: CropAnalysis(library, photo, task.progress).compare(task.progress, baselines, True),
+                self._show,
             )
 
     def _show(self, versions: list[Version]) -> None:
         self.versions = versions
         self.save_button.setEnabled(bool(versions))
-        for index, card in enumerate(self.cards):
-            card.setVisible(index < len(versions))
-            if index < len(versions):
-                card.show_version(versions[index])
+        for version in versions:
+            self.cards[version.name].show_version(version)
+        for name, card in self.cards.items():
+            card.setVisible(any(version.name == name for version in versions))
         if versions:
             self.sentence.setText(summary(versions))
 

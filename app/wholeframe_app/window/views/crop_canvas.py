@@ -1,4 +1,4 @@
-"""A photo with its suggested crops over it, and one crop that can be dragged and resized."""
+"""A photo with one crop over it that can be dragged and resized."""
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QMouseEvent, QPainter, QPaintEvent, QPen
@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QWidget
 from wholeframe.analysis.crops.suggestions import CropSuggestions
 from wholeframe.analysis.crops.windows import dragged
 from wholeframe.geometry import Box
-from wholeframe.viewing.figures import CROP_COLOURS, HEAT, heat_picture
+from wholeframe.viewing.figures import HEAT, heat_picture
 from wholeframe_app.window import theme
-from wholeframe_app.window.parts.chips import paint_chips
 from wholeframe_app.window.parts.painting import box_rect, dim_outside, fitted_rect, from_pillow, smooth_painter
 
 REACH = 12  # pixels from an edge within which it can be grabbed
@@ -23,7 +22,7 @@ _CURSORS = {
 
 
 class CropCanvas(QWidget):
-    """Draws a photo under its suggested crops or its quality map, and lets the mouse move and resize `box`.
+    """Draws a photo under one crop or its quality map, and lets the mouse move and resize `box`.
 
     `changed` follows each step of a drag, and `released` its end. Neither carries anything.
     """
@@ -43,20 +42,22 @@ class CropCanvas(QWidget):
 
     @property
     def frame(self) -> QRectF:
-        area = QRectF(self.rect()) - QMarginsF(14, 14, 14, 14)
+        area = QRectF(self.rect()) - QMarginsF(14, 14, 14, 34 if self.show_map else 14)
         return fitted_rect(self.image.size(), area) if self.image else area
 
     def _paint_map(self, painter: QPainter, suggestions: CropSuggestions) -> None:
         painter.setOpacity(0.6)
         painter.drawImage(self.frame, from_pillow(heat_picture(suggestions.quality_map)))
         painter.setOpacity(1)
-        bar = QRectF(self.frame.center().x() - 70, self.frame.bottom() - 28, 140, 18)
+        bar = QRectF(self.frame.center().x() - 70, self.frame.bottom() + 10, 140, 16)
         gradient = QLinearGradient(bar.topLeft(), bar.topRight())
         for stop, colour in enumerate(HEAT):
             gradient.setColorAt(stop / 2, QColor(colour))
         painter.fillRect(bar, gradient)
-        paint_chips(painter, [("Poor centre for a crop", theme.INK)], bar.topLeft(), 0, True)
-        paint_chips(painter, [("Good centre", theme.INK)], bar.topRight(), 0)
+        painter.setPen(theme.FAINT)
+        middle = Qt.AlignmentFlag.AlignVCenter
+        painter.drawText(bar.adjusted(-200, 0, -148, 0), middle | Qt.AlignmentFlag.AlignRight, "Poor centre for a crop")
+        painter.drawText(bar.adjusted(148, 0, 200, 0), middle, "Good centre")
 
     def _paint_box(self, painter: QPainter, rect: QRectF) -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -81,13 +82,6 @@ class CropCanvas(QWidget):
                 self._paint_map(painter, self.suggestions)
             elif self.box:
                 dim_outside(painter, self.frame, box_rect(self.box, self.frame))
-            for number, crop in enumerate(self.suggestions.crops if self.suggestions else []):
-                rect = box_rect(crop.box, self.frame)
-                colour = QColor(CROP_COLOURS[number])
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine))
-                painter.drawRect(rect)
-                paint_chips(painter, [(str(number + 1), colour)], rect.topLeft() + QPointF(7 + 22 * number, 7), 0)
             if self.box:
                 self._paint_box(painter, box_rect(self.box, self.frame))
 

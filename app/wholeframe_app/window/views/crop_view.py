@@ -2,18 +2,19 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QImage, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from wholeframe.analysis.crops.suggestions import SUGGESTIONS, Crop, CropSuggestions
-from wholeframe.analysis.crops.windows import SHAPES, parse_shape
+from wholeframe.analysis.crops.windows import SHAPES, described, parse_shape
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import UsageError
 from wholeframe.geometry import Box
 from wholeframe.jobs.composition import CropAnalysis
 from wholeframe_app.window.parts.controls import STRETCH, button, column, holding, is_enter, label, named, row
 from wholeframe_app.window.parts.image_view import ImageView
+from wholeframe_app.window.parts.painting import draw_picture, fitted_rect
 from wholeframe_app.window.state import DisplayOptions, WindowState
 from wholeframe_app.window.tasks import Task, TaskSlot
 from wholeframe_app.window.views.analysis_view import AnalysisView
@@ -22,13 +23,13 @@ from wholeframe_app.window.views.crop_canvas import CropCanvas
 from wholeframe_app.window.workspace import Workspace
 
 SEARCH = "Try every window (slow)"
+PREVIEW = QSize(112, 84)
 
 
-def _about(suggestions: CropSuggestions) -> str:
-    lines = [f"Whole frame: {'aesthetics' if suggestions.exhaustive else 'framing'} {suggestions.whole.score:.0f}"]
-    if not suggestions.improving and any(suggestions.lead(crop) > 0 for crop in suggestions.crops):
-        lines.insert(0, "The better-framed ones lose appeal.")
-    return "\n".join([*lines, "Up and Down choose a crop."])
+def _headline(suggestions: CropSuggestions) -> str:
+    if suggestions.whole.aesthetic is None:
+        return "Checking the best crops…"
+    return "A crop improves this photo." if suggestions.improving else suggestions.sentence
 
 
 class CropView(AnalysisView):
@@ -46,30 +47,29 @@ class CropView(AnalysisView):
         self.shape.setCurrentIndex(SHAPES.index(state.crop_shape))
         self.canvas.locked = parse_shape(state.crop_shape, 1) is not None
         self.shape.setToolTip("Choose a shape, or type one such as 5:7")
-        self.choices = [button(f"Crop {number + 1}", partial(self.choose, number)) for number in range(SUGGESTIONS)]
+        self.choices = [button("", partial(self.choose, number), "preview") for number in range(SUGGESTIONS)]
         for choice in self.choices:
             choice.setCheckable(True)
-            choice.setToolTip("Framing: how like a person's crop it is. Aesthetics: the change from the whole frame")
-        self.whole = label(style="faint", wrap=True)
+            choice.setIconSize(PREVIEW)
+            choice.setAccessibleName("A suggested crop")
+            choice.setToolTip("Up and Down choose a crop")
         self.reading = label(wrap=True)
         self.map_switch = QCheckBox("Quality map")
         self.map_switch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.map_switch.setToolTip("Each window's score at its centre, with the worst crop beside the best")
-        self._best = ImageView("Best crop", 84)
-        self._worst = ImageView("Worst crop", 84)
+        self._best = ImageView("Best crop", 48)
+        self._worst = ImageView("Worst crop", 48)
         self._captions = label(style="faint"), label(style="faint")
         self._extremes = holding(row(column(self._best, self._captions[0]), column(self._worst, self._captions[1])))
         self.accept_button = button("Accept (Enter)", self.accept, "primary")
         self.clear_button = button("Remove", self.clear)
         self.search_button = button(SEARCH, self.search)
         self.search_button.setToolTip("The paper's search: a window moved in 20 px steps, each scored as a photo")
-        side = column(
-            row(label("Shape"), self.shape), self.sentence, self.whole, *self.choices, self.reading, margin=10
-        )
+        side = column(row(label("Shape"), self.shape), self.sentence, *self.choices, self.reading, margin=10)
         side.addLayout(column(row(self.accept_button, self.clear_button), self.map_switch, self._extremes, STRETCH))
         side.addWidget(self.search_button)
         panel = holding(side, "side")
-        panel.setFixedWidth(296)
+        panel.setFixedWidth(310)
         self.setLayout(layout := row(self.canvas, panel))
         layout.setSpacing(0)
 
@@ -110,9 +110,7 @@ class CropView(AnalysisView):
 
     def _show(self, analysis: CropAnalysis | None, suggestions: CropSuggestions, keep_box: bool) -> None:
         self.analysis, self.canvas.suggestions = analysis, suggestions
-        self.sentence.setText(
-            "Checking the best crops…" if suggestions.whole.aesthetic is None else suggestions.sentence
-        )
+        self.sentence.setText(_headline(suggestions))
         if not keep_box:
             self.canvas.box = (suggestions.improving or suggestions.crops)[0].box
         self._read_box()
@@ -133,7 +131,7 @@ class CropView(AnalysisView):
         analysis, shape = self.analysis, self._state.crop_shape
         if self._searching and self._searching.running:
             self.job.cancel()
-            self.sentence.setText(self.canvas.suggestions.sentence if self.canvas.suggestions else "")
+            self.sentence.setText(_headline(self.canvas.suggestions) if self.canvas.suggestions else "")
         elif analysis:
             self._searching = task = self.run(
                 lambda task: analysis.search(shape, task.progress), lambda found: self._show(analysis, found, False)
@@ -144,19 +142,14 @@ class CropView(AnalysisView):
     def _against_whole(self, crop: Crop) -> str:
         suggestions = self.canvas.suggestions
         assert suggestions is not None
-        if suggestions.exhaustive:  # a dragged crop has no such figure until its own pixels are judged
-            if crop.aesthetic is None:
-                return "let go to score it"
-            crop = crop._replace(score=100 * crop.aesthetic)
-            return f"aesthetics {crop.score:.0f} ({suggestions.lead(crop):+})"
-        gain = suggestions.gain(crop)
-        framing = f"framing {crop.score:.0f} ({suggestions.lead(crop):+})"
-        return framing if gain is None else f"{framing}, aesthetics {round(100 * gain):+}"
+        if suggestions.exhaustive and crop.aesthetic is None:  # a dragged crop's own pixels have yet to be judged
+            return f"{described(crop.box)}."
+        return f"{suggestions.judgement(crop)}. {described(crop.box)}."
 
     def _read_box(self) -> None:
         if self.analysis and self.canvas.suggestions and (box := self.canvas.box):
             crop = next((crop for crop in self.canvas.suggestions.crops if crop.box == box), None)
-            self.reading.setText(f"This crop: {self._against_whole(crop or Crop(box, self.analysis.score(box)))}")
+            self.reading.setText(self._against_whole(crop or Crop(box, self.analysis.score(box))))
 
     def _score_box(self) -> None:
         if (analysis := self.analysis) and (box := self.canvas.box):
@@ -164,7 +157,7 @@ class CropView(AnalysisView):
 
             def show(found: Crop) -> None:
                 if box == self.canvas.box:
-                    self.reading.setText(f"This crop: {self._against_whole(found)}")
+                    self.reading.setText(self._against_whole(found))
 
             self._scoring_box.start(lambda task: analysis.judged([crop])[0], show)
             self._redraw()
@@ -193,10 +186,19 @@ class CropView(AnalysisView):
         else:
             event.ignore()
 
-    def _cut(self, preview: ImageView, box: Box) -> None:
-        if image := self.canvas.image:
-            left, top, right, bottom = box.pixels(image.width(), image.height())
-            preview.show_image(image.copy(QRect(left, top, right - left, bottom - top)))
+    def _cut(self, box: Box) -> QImage:
+        image = self.canvas.image or QImage(1, 1, QImage.Format.Format_RGB32)
+        left, top, right, bottom = box.pixels(image.width(), image.height())
+        return image.copy(QRect(left, top, right - left, bottom - top))
+
+    def _preview(self, box: Box) -> QIcon:
+        """All of one size, so that the words beside them line up."""
+        (pixmap := QPixmap(PREVIEW * 2)).fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            if self.canvas.image:
+                frame = fitted_rect((part := self._cut(box)).size(), QRectF(pixmap.rect()))
+                draw_picture(painter, part, frame)
+        return QIcon(pixmap)
 
     def _redraw(self) -> None:
         if not self.isVisible():
@@ -214,10 +216,10 @@ class CropView(AnalysisView):
         crops = suggestions.crops if suggestions else []
         for number, choice in enumerate(self.choices):
             choice.setVisible(number < len(crops))
-            if number < len(crops):
+            if suggestions and number < len(crops):
                 choice.setChecked(crops[number].box == canvas.box)
-                choice.setText(f"{number + 1}: {self._against_whole(crops[number])}")
-        self.whole.setText(_about(suggestions) if suggestions else "")
+                choice.setText(suggestions.judgement(crops[number]).replace(", ", ",\n"))
+                choice.setIcon(self._preview(crops[number].box))
         accepted = bool(photo and photo.crop and photo.crop == canvas.box)
         self.accept_button.setText("✓ Accepted" if accepted else "Accept (Enter)")
         self.accept_button.setEnabled(bool(canvas.box) and not accepted)
@@ -228,5 +230,5 @@ class CropView(AnalysisView):
                 (self._best, self._worst), self._captions, ("Best", "Worst"), (crops[0], suggestions.worst), strict=True
             )
             for preview, caption, word, crop in shown:
-                self._cut(preview, crop.box)
-                caption.setText(f"{word}: {crop.score:.0f}")
+                preview.show_image(self._cut(crop.box))
+                caption.setText(word)

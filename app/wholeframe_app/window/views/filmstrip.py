@@ -11,7 +11,7 @@ class Filmstrip(TileView):
     """The photos on show, as one line of tiles. It leaves the keyboard to the view above it."""
 
     captioned = False
-    WIDTH, HEIGHT = 116, 84
+    WIDTH, HEIGHT = 116, 96
 
     def __init__(self, space: Workspace) -> None:
         super().__init__(space, "Filmstrip")

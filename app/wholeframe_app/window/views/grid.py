@@ -10,7 +10,7 @@ from wholeframe_app.window import theme
 from wholeframe_app.window.parts.controls import is_enter
 from wholeframe_app.window.parts.painting import smooth_painter
 from wholeframe_app.window.state import WindowState
-from wholeframe_app.window.views.tile import CAPTION
+from wholeframe_app.window.views.tile import LINE
 from wholeframe_app.window.views.tile_view import SHIFT, TileView
 from wholeframe_app.window.workspace import Workspace
 
@@ -59,7 +59,7 @@ class Grid(TileView):
         count, chapters = len(self.space.shown), self._chapter_starts()
         self._columns = max(1, round(self.viewport().width() / self._state.tile_width))
         self._width = self.viewport().width() / self._columns
-        self._height = round(self._width * 0.8) + CAPTION
+        self._height = round(self._width * 0.72) + 2 * LINE
         bounds = [0, *chapters[1:].tolist(), count]
         lines = [np.arange(start, end, self._columns) for start, end in pairwise(bounds)]
         self._starts = np.concatenate([*lines, [count]]).astype(int)

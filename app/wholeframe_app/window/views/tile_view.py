@@ -1,12 +1,16 @@
 """What the grid and the filmstrip share: painting, selecting and dragging. Their cost is what is on screen."""
 
-from PySide6.QtCore import QMimeData, QPoint, QRectF, Qt, QUrl, Signal
-from PySide6.QtGui import QContextMenuEvent, QDrag, QMouseEvent, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
+from html import escape
 
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QRectF, Qt, QUrl, Signal
+from PySide6.QtGui import QContextMenuEvent, QDrag, QHelpEvent, QMouseEvent, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTip
+
+from wholeframe.library.explaining import findings
 from wholeframe_app.window import theme
+from wholeframe_app.window.parts.badges import mark_targets, target_at
 from wholeframe_app.window.parts.painting import smooth_painter
-from wholeframe_app.window.views.tile import paint_tile
+from wholeframe_app.window.views.tile import Layout, paint_tile
 from wholeframe_app.window.workspace import Workspace
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -37,6 +41,8 @@ class TileView(QAbstractScrollArea):
         space.images.thumbnails.arrived.connect(self._repaint_changed)
         self._painted: dict[int, tuple] = {}  # what each position on screen shows
         self._followed: int | None = None
+        self._hovered: int | None = None  # the position of the tile that offers its marks to the mouse
+        self.setMouseTracking(self.captioned)
 
     def lay_out(self) -> None:
         raise NotImplementedError
@@ -83,7 +89,7 @@ class TileView(QAbstractScrollArea):
             painter.fillRect(event.rect(), theme.BACKDROP)
             for position in visible:
                 if (cell := self.cell(position)).intersects(event.rect()):
-                    paint_tile(painter, space, position, cell, self.captioned)
+                    paint_tile(painter, space, position, cell, self.captioned, position == self._hovered)
                     if event.rect().contains(cell.toRect().intersected(self.viewport().rect())):
                         self._painted[position] = self._content(position)
         self._painted = {position: self._painted[position] for position in visible if position in self._painted}
@@ -107,11 +113,16 @@ class TileView(QAbstractScrollArea):
         if (position := self.position_at(point)) is None:
             return
         row = space.shown[position]
-        corner = point - self.cell(position).topLeft().toPoint()
+        layout, photo = Layout.of(self.cell(position), self.captioned), space.table.photos[row]
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        target = target_at(mark_targets(photo, layout.marks, False), event.position()) if self.captioned else None
         self._pressed_at = None
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             space.select(row, sorted(set(space.selected_rows()) ^ {row}))
-        elif space.stack_sizes[position] != 1 and corner.x() < 44 and corner.y() < 28:
+        elif is_left and target and not event.modifiers():
+            space.select(row)
+            space.mark(target.title, [row], **{target.mark: target.toggled(photo)})
+        elif is_left and space.stack_sizes[position] != 1 and layout.stack.contains(event.position()):
             space.select(row)
             space.toggle_stack()
         elif space.selected[row] and not event.modifiers() & SHIFT:  # it may be the start of a drag
@@ -131,8 +142,28 @@ class TileView(QAbstractScrollArea):
         self._pressed_at = None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.position_at(event.position().toPoint()) is not None:
-            self.activated.emit()
+        if (position := self.position_at(event.position().toPoint())) is not None:
+            if Layout.of(self.cell(position), self.captioned).picture.contains(event.position()):
+                self.activated.emit()
+            else:  # a second click on a mark
+                self.mousePressEvent(event)
+
+    def _hover(self, position: int | None) -> None:
+        before, self._hovered = self._hovered, position
+        for changed in {before, position} if before != position else ():
+            if changed is not None and changed in self.visible():
+                self.viewport().update(self.cell(changed).toAlignedRect())
+
+    def leaveEvent(self, event: object) -> None:
+        self._hover(None)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            position = self.position_at(event.pos())
+            found = [] if position is None else findings(self.space.table, self.space.shown[position])
+            QToolTip.showText(event.globalPos(), "<qt>" * bool(found) + "<br>".join(map(escape, found)), self)
+            return True
+        return super().viewportEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu_wanted.emit(event.globalPos())
@@ -145,6 +176,7 @@ class TileView(QAbstractScrollArea):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         start, photo = self._pressed_at, self.space.photo
+        self._hover(self.position_at(event.position().toPoint()))
         if (
             start is not None
             and photo

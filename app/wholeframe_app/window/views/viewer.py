@@ -7,12 +7,14 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from wholeframe.catalog.records import Photo
 from wholeframe.viewing.pictures import PictureRequest
+from wholeframe_app.window.controllers.review import ReviewSession
 from wholeframe_app.window.panes import MOST_PANES, Panes
 from wholeframe_app.window.state import DisplayOptions, Mode, WindowState
 from wholeframe_app.window.views.canvas import Canvas
 from wholeframe_app.window.workspace import Workspace
 
 READ_AHEAD = (1, -1, 2, 3)  # steps from the current photo, likeliest first
+FRAMES_AHEAD = 5  # of the next moment
 
 
 class Viewer(QWidget):
@@ -23,11 +25,13 @@ class Viewer(QWidget):
 
     histogram_changed = Signal(object)
 
-    def __init__(self, space: Workspace, state: WindowState, panes: Panes, display: DisplayOptions) -> None:
+    def __init__(
+        self, space: Workspace, state: WindowState, panes: Panes, display: DisplayOptions, review: ReviewSession
+    ) -> None:
         super().__init__()
         self._space = space
         self._state = state
-        self.panes = panes
+        self.panes, self._review = panes, review
         self._laid_out: int | None = None  # for how many panes
         self._layout = QGridLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
@@ -74,14 +78,16 @@ class Viewer(QWidget):
         self.histogram_changed.emit(None)
 
     def _read_ahead(self, canvas: Canvas) -> list[tuple[Photo, PictureRequest]]:
-        """The neighbours fitted, and the very next one at 100% too if the view is."""
-        space = self._space
-        wanted = []
-        for step in READ_AHEAD:
-            if 0 <= space.position + step < len(space.shown):
-                neighbour = space.table.photos[space.shown[space.position + step]]
-                requests = canvas.requests(neighbour)
-                wanted += [(neighbour, request) for request in (requests if step == 1 else requests[:1])]
+        """The likeliest next photos fitted, and the very next one at 100% too if the view is."""
+        space, wanted = self._space, []
+        places = [space.position + step for step in READ_AHEAD if 0 <= space.position + step < len(space.shown)]
+        rows = self._review.upcoming() if self._state.mode is Mode.REVIEW else space.shown[places].tolist()
+        for place, neighbour in enumerate(space.photos(rows)):
+            wanted += [(neighbour, request) for request in canvas.requests(neighbour)[: 1 if place else None]]
+        if self._state.mode is Mode.REVIEW and rows:
+            upcoming = space.photos(space.rivals(rows[0])[:FRAMES_AHEAD])
+            space.images.want_thumbnails(self._review, upcoming)
+            space.images.want_close_ups(self._review, [(photo, 0) for photo in upcoming if photo.faces])
         return wanted
 
     def _redraw(self) -> None:

@@ -32,6 +32,7 @@ class Draft:
     space: Workspace
     request: Request = field(default_factory=Request)
     resuming: bool = False
+    advanced: bool = False  # whether settings, curves and figures are shown
     gathered: LabelledPhotos | None = None
     trained: tuple[ModelCard, Path] | None = None
 

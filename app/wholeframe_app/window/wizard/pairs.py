@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QKeySequence, QShortcut
 
+from wholeframe.catalog.choices import Choice
 from wholeframe.training.dataset import FEWEST_LABELS
 from wholeframe.training.pairs import most_telling_pair
 from wholeframe_app.window.parts.controls import button, column, row
@@ -20,9 +21,12 @@ class PairsPage(Page):
         super().__init__(draft, "Which of these two do you prefer?")
         self.previews = [ImageView("Left photo", 240), ImageView("Right photo", 240)]
         self.buttons = [button("← This one", lambda: self._choose(0)), button("This one →", lambda: self._choose(1))]
+        self.undo_button = button("Undo ↑", self._undo)
+        self.undo_button.setEnabled(False)
+        self._answered: list[tuple[tuple[int, int], list[Choice]]] = []  # each pair, and what was said of it before
         self._pair: tuple[int, int] | None = None
         self._random = np.random.default_rng()
-        answers = row(self.buttons[0], button("Neither ↓", self._ask), self.buttons[1])
+        answers = row(self.buttons[0], button("Neither ↓", self._ask), self.undo_button, self.buttons[1])
         layout = column(row(*self.previews), answers, self.status)
         self.setLayout(layout)
         layout.setStretch(0, 1)
@@ -30,34 +34,49 @@ class PairsPage(Page):
             (Qt.Key.Key_Left, self.buttons[0].click),
             (Qt.Key.Key_Right, self.buttons[1].click),
             (Qt.Key.Key_Down, self._ask),
+            (Qt.Key.Key_Up, self.undo_button.click),
         ):
             QShortcut(QKeySequence(key), self).activated.connect(act)
 
     def initializePage(self) -> None:
         self._table = table = self.draft.space.table
-        self._rows = np.flatnonzero(table.usable())
+        self._rows = np.flatnonzero(table.usable() & (table["blinks"] == 0))  # a blink is no matter of taste
         self._embeddings = table.embeddings[self._rows]
         self._asked = list[tuple[int, int]]()
         self._ask()
 
     def _ask(self) -> None:
+        if len(self._rows) < 5:
+            self.set_ready(len(self.library.catalog.choices()) >= FEWEST_LABELS)
+            return self.status.setText("Open an album with at least five scored photos first.")
+        scores, bursts = (self._table[name][self._rows] for name in ("score", "burst"))
+        self._asked.append(
+            pair := most_telling_pair(self._embeddings, scores, bursts, self._asked[-200:], self._random)
+        )
+        first, second = (self._table.photos[self._rows[index]].id for index in pair)
+        self._show((first, second))
+
+    def _show(self, pair: tuple[int, int]) -> None:
         self._pair, count = None, len(self.library.catalog.choices())
         self.set_ready(count >= FEWEST_LABELS)
-        if len(self._rows) < 5:
-            return self.status.setText("Open an album with at least five scored photos first.")
+        self.undo_button.setEnabled(bool(self._answered))
         self.status.setText(f"{count} chosen so far. {FEWEST_LABELS} are needed, and {GOOD_ROUND} or more work well.")
-        pair = most_telling_pair(self._embeddings, self._table["score"][self._rows], self._asked[-200:], self._random)
-        self._asked.append(pair)
-        photos = [self._table.photos[self._rows[index]] for index in pair]
+        photos = self.library.photos(pair)
 
         def show(images: list[QImage | None]) -> None:
-            self._pair = photos[0].id, photos[1].id
+            self._pair = pair
             for preview, image in zip(self.previews, images, strict=True):
                 preview.show_image(image)
 
         self.job.start(lambda task: [self.draft.space.images.read_thumbnail(photo).image for photo in photos], show)
 
     def _choose(self, side: int) -> None:
-        if self._pair:
-            self.library.catalog.choose(self._pair[side], self._pair[1 - side])
+        if pair := self._pair:
+            self._answered.append((pair, self.library.catalog.choices(pair)))
+            self.library.catalog.set_choices(pair, [(pair[side], pair[1 - side])])
             self._ask()
+
+    def _undo(self) -> None:
+        pair, before = self._answered.pop()
+        self.library.catalog.set_choices(pair, before)
+        self._show(pair)

@@ -21,7 +21,7 @@ class ReviewPage(Page):
     """Gathers the labels, and shows their balance, samples of both ends, and what was left out."""
 
     def __init__(self, draft: Draft) -> None:
-        super().__init__(draft, "The labels")
+        super().__init__(draft, "What it will learn from")
         self.status.setObjectName("strong")
         self._headings = [label(style="heading") for _ in range(2)]
         self.previews = [[ImageView("Sample photo", 135) for _ in range(SAMPLES)] for _ in range(2)]
@@ -78,4 +78,4 @@ class ReviewPage(Page):
         self.draft.resuming = False
 
     def nextId(self) -> int:
-        return PageId.TRAINING if self.draft.resuming else PageId.SETTINGS
+        return PageId.TRAINING if self.draft.resuming or not self.draft.advanced else PageId.SETTINGS

@@ -11,7 +11,7 @@ from wholeframe.progress import Step
 from wholeframe.training.options import LabelSource
 from wholeframe_app.window.parts.controls import STRETCH, button, column, label, row
 from wholeframe_app.window.tasks import Task
-from wholeframe_app.window.wizard.page import Draft, Page
+from wholeframe_app.window.wizard.page import Draft, Page, PageId
 from wholeframe_app.window.wizard.plots import new_plot, pen
 
 
@@ -44,7 +44,7 @@ class TrainingPage(Page):
             else "Epochs, one network after another"
         )
         for part in (self.plot, self._key):
-            part.setVisible(request.source != LabelSource.CHOICES)  # which are fitted in one step, with no curve
+            part.setVisible(self.draft.advanced and request.source != LabelSource.CHOICES)  # choices give no curve
         self.status.setText("Starting…")
         self.stop_button.setText("Stop")
         self.stop_button.show()
@@ -78,3 +78,8 @@ class TrainingPage(Page):
         self.status.setText("Training is done.")
         self.stop_button.hide()
         self.set_ready(True)
+        if not self.draft.advanced:
+            self.wizard().next()
+
+    def nextId(self) -> int:
+        return PageId.RESULTS if self.draft.advanced else PageId.NAME

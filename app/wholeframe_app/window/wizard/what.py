@@ -8,14 +8,21 @@ from wholeframe.jobs import training
 from wholeframe.nets.presets import PRESETS, Preset
 from wholeframe.training.request import Request
 from wholeframe_app.window.parts.controls import STRETCH, button, column, holding, label, row
+from wholeframe_app.window.parts.fold import Fold
 from wholeframe_app.window.wizard.page import Draft, Options, Page, PageId
+
+INVITATION = (
+    "Wholeframe can learn what you like from the photos that you have picked and starred, or from a few quick "
+    "choices between two frames.\n\nIt takes seconds. You will see which photos would move before anything changes, "
+    "and your marks are left alone.\n"
+)
 
 
 class WhatPage(Page):
-    """Offers the presets, and the latest unfinished run if there is one."""
+    """Offers to learn taste, the other presets under Advanced, and the latest unfinished run if there is one."""
 
     def __init__(self, draft: Draft) -> None:
-        super().__init__(draft, "What would you like to train?")
+        super().__init__(draft, "Learn my taste")
         self.options: Options[Preset] = Options(self)
         ours, papers = self._add_presets(from_paper=False), self._add_presets(from_paper=True)
         self.options.by_key[Preset.TASTE].setChecked(True)
@@ -28,7 +35,8 @@ class WhatPage(Page):
             column(label("FOR CULLING", "heading"), *ours, STRETCH),
             column(label("FROM THE PAPER", "heading"), *papers, STRETCH),
         )
-        self.setLayout(column(self._offer, sides))
+        self.advanced = Fold("Advanced: other models, the paper's networks, settings and curves", sides)
+        self.setLayout(column(self._offer, label(INVITATION, "strong", wrap=True), self.advanced, STRETCH))
         self._unfinished: list[tuple[Request, Path]] = []
         self._look_for_unfinished()
 
@@ -49,6 +57,7 @@ class WhatPage(Page):
 
     def _resume(self) -> None:
         self.draft.request, self.draft.resuming = self._unfinished[0][0], True
+        self.draft.advanced = self.draft.request.preset != Preset.TASTE
         self.wizard().next()
 
     def _discard(self) -> None:
@@ -57,7 +66,8 @@ class WhatPage(Page):
 
     def validatePage(self) -> bool:
         if not self.draft.resuming:
-            self.draft.request = Request(self.options.chosen)
+            self.draft.advanced = self.advanced.heading.isChecked()
+            self.draft.request = Request(self.options.chosen if self.draft.advanced else Preset.TASTE)
         return True
 
     def nextId(self) -> int:

@@ -28,7 +28,7 @@ class TrainingWizard(QWizard):
     def __init__(self, parent: QWidget, space: Workspace, use_model: Callable[[ModelCard], None]) -> None:
         super().__init__(parent)
         self.draft, self._use_model = Draft(space), use_model
-        self.setWindowTitle("Train a model")
+        self.setWindowTitle("Learn my taste")
         self.setWizardStyle(QWizard.WizardStyle.ClassicStyle)
         self.setOption(QWizard.WizardOption.NoBackButtonOnStartPage)
         self._naming = NamePage(self.draft)

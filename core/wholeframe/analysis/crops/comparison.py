@@ -12,7 +12,9 @@ from wholeframe.wording import counted
 
 ORIGINAL, ACCEPTED = "original", "accepted crop"
 TRANSFORMS = {"centre-cropped": centre_cropped, "squashed": squashed, "padded": padded}
+DELIVERED = {"4:5": "4:5", "square": "1:1", "16:9": "16:9"}  # shapes, by their names
 _DOING = {
+    **{name: f"The best {name} crop" for name in DELIVERED},
     "centre-cropped": "Cropping to the centre",
     "squashed": "Squashing",
     "padded": "Padding",

@@ -16,6 +16,7 @@ SUGGESTIONS = 3
 MAP_WINDOW, MAP_CELLS = 0.5, 48
 SEARCH_STEP_PX, SEARCH_SCALES = 20, (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 NOTICEABLE = 0.005  # in P(high)
+CLEARLY_WORSE = 4  # points of framing
 BoxScorer = Callable[[np.ndarray], np.ndarray]  # 0 to 100 for each box
 
 
@@ -47,6 +48,17 @@ class CropSuggestions(NamedTuple):
     def improving(self) -> list[Crop]:
         """Those that are better framed than the whole, and no worse as photos."""
         return [crop for crop in self.crops if self.lead(crop) > 0 and (self.gain(crop) or 0) >= -NOTICEABLE]
+
+    def judgement(self, crop: Crop) -> str:
+        """How it compares with the whole frame, in words."""
+        lead, gain = self.lead(crop), self.gain(crop) or 0
+        if self.exhaustive:
+            return (
+                "A stronger photo" if gain > NOTICEABLE else "A weaker photo" if gain < -NOTICEABLE else "No different"
+            )
+        if lead > 0:
+            return "Better framed" if gain >= -NOTICEABLE else "Better framed, but less appealing"
+        return "About as well framed" if lead > -CLEARLY_WORSE else "Less well framed"
 
     @property
     def sentence(self) -> str:

@@ -119,3 +119,14 @@ def dragged(box: Box, edges: tuple[int, int], moved: tuple[float, float], keep_s
             size = np.minimum(wanted, room)
         low = fixed - share * size
     return Box(*np.concatenate([low, low + size]).clip(0, 1).tolist())
+
+
+def described(box: Box) -> str:
+    """Such as "Keeps 60%, towards the top left"."""
+    x, y = box.centre
+    sides = [
+        word
+        for word, lean in (("top", 0.5 - y), ("bottom", y - 0.5), ("left", 0.5 - x), ("right", x - 0.5))
+        if lean > 0.05
+    ]
+    return f"Keeps {box.width * box.height:.0%}, " + (f"towards the {' '.join(sides)}" if sides else "in the middle")
