@@ -14,7 +14,7 @@ from wholeframe.signals import SOFT_BELOW
 EXPOSURE_PENALTY = 10  # points of score
 STAR_WORTH = 15  # points, between frames of different bursts; within one, a star outranks any score
 CLOSE_CALL = 1.5  # points
-VISIBLE_COST = 0.02  # about this share of the score
+VISIBLE_COST = 0.03  # about this share of the score
 
 
 class Reason(Enum):

@@ -32,6 +32,7 @@ class ReviewSession(QObject):
         self._space, self._loader, self._state = space, loader, state
         self._album: Album | None = None
         self._stored = Review()
+        self._entered = False  # others hear of the mode first, and their moves are not the review's
         self.suggested: set[int] | None = None  # photo ids; None until they have been worked out
         self.missing: list[Person] = []  # the key people whom those leave out
         self.filling, self._is_stale = TaskSlot(self), False
@@ -53,7 +54,7 @@ class ReviewSession(QObject):
 
     @property
     def is_on_show(self) -> bool:
-        return self._state.mode is Mode.REVIEW and self._space.current is not None
+        return self._entered and self._state.mode is Mode.REVIEW and self._space.current is not None
 
     @property
     def target(self) -> int:
@@ -97,7 +98,7 @@ class ReviewSession(QObject):
 
     def _enter_or_leave(self, mode: Mode) -> None:
         self.filling.cancel()
-        self.suggested, self._frames = None, set()
+        self.suggested, self._frames, self._entered = None, set(), mode is Mode.REVIEW
         if self.is_on_show:
             self._read_album()
             if left_at := self._rows([self._stored.photo_id or -1]):
@@ -128,7 +129,8 @@ class ReviewSession(QObject):
             return
         frames = space.photos(rows := space.table.burst_rows(space.current))
         if photo.id not in self._frames:
-            self._opened_with, self._opened_at, self._seen = photo.id, time.monotonic(), set()
+            self._opened_with = space.table.photos[self._opening_frame(space.table["burst"][space.current])].id
+            self._opened_at, self._seen = time.monotonic(), set()
             self._earlier_picks = [
                 frame.id for frame, picked in zip(frames, space.table["picked"][rows], strict=True) if picked
             ]
@@ -169,10 +171,10 @@ class ReviewSession(QObject):
         is_fresh = before is None or time.monotonic() - self._opened_at < UNNOTICED_S
         holds = not (is_fresh or even_on_show) and before is not None and before & self._frames
         self.suggested = (ids - self._frames) | (holds or ids & self._frames)
-        if is_fresh and photo and self._seen == {photo.id} and not photo.reviewed and self.is_on_show:
-            opened_at = self._opened_at
-            self.step(0)
-            self._opened_at = opened_at
+        if is_fresh and self.is_on_show and photo and self._seen == {self._opened_with}:
+            table = self._space.table
+            if table.photos[self._opening_frame(table["burst"][table.row_of[photo.id]])].id != photo.id:
+                self.step(0)
         self.changed.emit()
 
     def set_target(self, count: int) -> None:
