@@ -1,4 +1,4 @@
-"""Sets up .venv if need be, then opens the window or, given `test`, runs the tests. Needs only Python 3.11."""
+"""Sets up .venv if need be, then opens the window or, given `test`, runs the tests. Needs only Python."""
 
 import ctypes
 import hashlib
@@ -6,11 +6,11 @@ import os
 import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+VERSION = (ROOT / ".python-version").read_text().strip()  # the newest for which every library has a build
 # What Qt needs on Linux, and the Debian or Ubuntu package that has it.
 QT_LIBRARIES = {
     "libglib-2.0.so.0": "libglib2.0-0",
@@ -45,20 +45,32 @@ def install_qt_libraries() -> None:
     subprocess.run(["apt-get", "install", "-y", "-qq", *packages], check=True)
 
 
+def is_the_version(command: list[str]) -> bool:
+    if not shutil.which(command[0]):
+        return False
+    printed = subprocess.run([*command, "--version"], capture_output=True, text=True).stdout
+    return printed.startswith(f"Python {VERSION}.")
+
+
+def interpreter() -> list[str]:
+    for command in ([sys.executable], [f"python{VERSION}"], ["py", f"-{VERSION}"]):
+        if is_the_version(command):
+            return command
+    sys.exit(f"Wholeframe runs on Python {VERSION}. Install that beside any other, and run this again.")
+
+
 def install_packages(extras: str) -> None:
     done = (
         ROOT / ".venv" / f"installed{extras}-{hashlib.sha256((ROOT / 'pyproject.toml').read_bytes()).hexdigest()[:12]}"
     )
-    if not PYTHON.exists():
-        venv.create(ROOT / ".venv", with_pip=True, symlinks=os.name != "nt")
+    if not is_the_version([str(PYTHON)]):
+        subprocess.run([*interpreter(), "-m", "venv", "--clear", ROOT / ".venv"], check=True)
     if not done.exists():
         subprocess.run([PYTHON, "-m", "pip", "install", "--editable", f".{extras}"], cwd=ROOT, check=True)
         done.touch()
 
 
 def main() -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this runs before anything has checked)
-        sys.exit("Wholeframe needs Python 3.11 or newer.")
     testing = sys.argv[1:2] == ["test"]
     install_qt_libraries()
     install_packages("[dev]" if testing else "")

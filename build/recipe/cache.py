@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -21,12 +20,10 @@ from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.progress import Progress
 from wholeframe.workers import core_count
 
-T = TypeVar("T")
-R = TypeVar("R")
 SHARD = 500
 
 
-def in_parallel(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+def in_parallel[T, R](function: Callable[[T], R], items: Sequence[T]) -> list[R]:
     with ThreadPoolExecutor(core_count()) as threads:
         return list(threads.map(function, items))
 

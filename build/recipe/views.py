@@ -108,5 +108,5 @@ def render(view: View, photos: Path) -> Image.Image:
     # Clean and damaged views alike are resampled and compressed at random, so that neither is a clue.
     scale = random.uniform(0.85, 1.4)
     size = round(image.width * scale * view.stretch**0.5), round(image.height * scale / view.stretch**0.5)
-    image = image.resize(size, Image.Resampling(random.choice([1, 3])))
+    image = image.resize(size, Image.Resampling(int(random.choice([1, 3]))))
     return resaved(image, int(random.integers(80, 99))) if random.random() < 0.7 else image

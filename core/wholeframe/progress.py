@@ -4,12 +4,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from wholeframe.errors import Cancelled
 from wholeframe.wording import duration_text
-
-T = TypeVar("T")
 
 
 class Step(NamedTuple):
@@ -80,7 +78,7 @@ class Progress:
     def step(self, text: str, done: int = 0, total: int = 0) -> None:
         self.report(Step(text, done, total))
 
-    def over(self, text: str, items: Sequence[T]) -> Iterator[T]:
+    def over[T](self, text: str, items: Sequence[T]) -> Iterator[T]:
         for done, item in enumerate(items):
             self.step(text, done, len(items))
             yield item

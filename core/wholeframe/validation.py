@@ -9,12 +9,10 @@ from dataclasses import MISSING, Field, fields
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Any, get_args, get_origin
 
 if TYPE_CHECKING:
     from pydantic_core import CoreSchema, SchemaValidator
-
-T = TypeVar("T")
 
 
 def one_of(names: Collection[str]) -> dict[str, Any]:
@@ -52,7 +50,7 @@ def _validator(kind: Any, forgiving: bool) -> "SchemaValidator":
     return SchemaValidator(core_schema.typed_dict_schema(schemas, extra_behavior="ignore" if forgiving else "forbid"))
 
 
-def validated(kind: type[T], values: object, forgiving: bool = False) -> T:
+def validated[T](kind: type[T], values: object, forgiving: bool = False) -> T:
     """Raises ValueError, naming each wrong field. If `forgiving`, such a field takes its default instead."""
     from pydantic_core import ValidationError
 

@@ -11,14 +11,13 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from enum import IntEnum
 from multiprocessing.connection import Connection
-from typing import Any, TypeVar
+from typing import Any
 
 import psutil
 
 from wholeframe.errors import Cancelled, WholeframeError
 from wholeframe.progress import Progress, Step
 
-T = TypeVar("T")
 DECODE_TIMEOUT_S = 180
 
 
@@ -86,7 +85,7 @@ class Worker:
             process.kill()
             process.join()
 
-    def call(self, function: Callable[..., T], *arguments: Any, progress: Progress | None = None) -> T:
+    def call[T](self, function: Callable[..., T], *arguments: Any, progress: Progress | None = None) -> T:
         """With `progress`, the function gets one too as its last argument, and has no time limit."""
         self.start()
         try:
@@ -122,7 +121,7 @@ class Worker:
                 return kind, value
 
 
-def run_in_child(function: Callable[..., T], *arguments: Any, progress: Progress) -> T:
+def run_in_child[T](function: Callable[..., T], *arguments: Any, progress: Progress) -> T:
     """Run one long call in a process of its own, which cancelling kills."""
     worker = Worker(background=True)
     try:
@@ -162,7 +161,9 @@ class WorkerPool:
                 for thread in self._threads:
                     thread.start()
 
-    def submit(self, function: Callable[..., T], *arguments: Any, urgency: Urgency = Urgency.BACKGROUND) -> Future[T]:
+    def submit[T](
+        self, function: Callable[..., T], *arguments: Any, urgency: Urgency = Urgency.BACKGROUND
+    ) -> Future[T]:
         self.start()
         future: Future[T] = Future()
         with self._lock:

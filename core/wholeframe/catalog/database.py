@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DBAPIError, IntegrityError
@@ -12,10 +12,8 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from wholeframe.catalog import journal, recovery
 from wholeframe.errors import WholeframeError
 
-T = TypeVar("T")
 
-
-def batches(items: Sequence[T], size: int = 2000) -> Iterator[Sequence[T]]:
+def batches[T](items: Sequence[T], size: int = 2000) -> Iterator[Sequence[T]]:
     for start in range(0, len(items), size):
         yield items[start : start + size]
 

@@ -7,7 +7,6 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from wholeframe.catalog.lookup import family_stamps
 from wholeframe.catalog.records import Photo
@@ -20,7 +19,6 @@ from wholeframe.progress import Progress
 from wholeframe.wording import counted
 from wholeframe.workers import Urgency, WorkerCrashed
 
-T = TypeVar("T")
 CHUNK = 40
 
 
@@ -39,7 +37,7 @@ class Imported:
         return f"Skipped {', '.join(parts)}." if parts else ""
 
 
-def _chunks(items: Iterable[T]) -> Iterator[list[T]]:
+def _chunks[T](items: Iterable[T]) -> Iterator[list[T]]:
     rest = iter(items)
     while chunk := list(islice(rest, CHUNK)):
         yield chunk

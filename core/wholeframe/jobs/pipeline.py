@@ -4,11 +4,9 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-Decoded = tuple[Item, Future[Any]]
+type Decoded[Item] = tuple[Item, Future[Any]]
 
 
 class Capacity(NamedTuple):
@@ -25,7 +23,7 @@ class Capacity(NamedTuple):
 
 
 @dataclass
-class Pipeline(Generic[Item, Result]):
+class Pipeline[Item, Result]:
     """The calling thread only hands work from one stage to the next. Each takes all that is ready for it."""
 
     next_item: Callable[[], Item]

@@ -96,7 +96,7 @@ def _check_balance(high: np.ndarray) -> None:
 
 def splits_at_keepers(request: Request, values: np.ndarray) -> bool:
     """Whether picks and three stars or more can be the high class, with enough left for the low."""
-    keepers = (values >= KEEPER).sum()
+    keepers = int((values >= KEEPER).sum())
     return request.source == LabelSource.MARKS and min(keepers, len(values) - keepers) >= FEWEST_LABELS // 2
 
 

@@ -1,13 +1,11 @@
 """Short ways to make controls and lay them out. Labels made here never take text for markup."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QHBoxLayout, QLabel, QLayout, QPushButton, QVBoxLayout, QWidget
 
-W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None  # None stretches
 STRETCH = None
 
@@ -45,13 +43,13 @@ class _KeyKeeper(QObject):
         return False
 
 
-def keeping_its_keys(field: W) -> W:
+def keeping_its_keys[W: QWidget](field: W) -> W:
     """While it has the focus, Enter, Up and Down run no command."""
     field.installEventFilter(_KeyKeeper(field))
     return field
 
 
-def named(widget: W, name: str) -> W:
+def named[W: QWidget](widget: W, name: str) -> W:
     widget.setAccessibleName(name)
     return widget
 

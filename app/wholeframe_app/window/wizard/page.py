@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from PySide6.QtWidgets import QButtonGroup, QLayout, QProgressBar, QRadioButton, QWizardPage
 
@@ -15,8 +15,6 @@ from wholeframe.training.request import Request
 from wholeframe_app.window.parts.controls import column, label, named
 from wholeframe_app.window.tasks import Task, TaskSlot
 from wholeframe_app.window.workspace import Workspace
-
-Key = TypeVar("Key")
 
 
 class PageId(IntEnum):
@@ -81,7 +79,7 @@ class Page(QWizardPage):
         return task
 
 
-class Options(QButtonGroup, Generic[Key]):
+class Options[Key](QButtonGroup):
     """Radio buttons by key, each with a line of explanation."""
 
     def __init__(self, owner: Page) -> None:
