@@ -94,9 +94,11 @@ def fetch(trunk: TrunkConfig, progress: Progress, only: str | None = None) -> Pa
         if (folder / name).exists():
             progress.notice(f"{folder / name} is damaged, so it is downloaded again.")
             (folder / name).unlink()
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, hf_hub_download
     from tqdm import tqdm
 
+    # A huge value in the environment, meant as "wait for ever", overflows the hub's HTTP client.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 86_400)
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a killed child process would leak
     text = f"Downloading the model ({trunk.megabytes} MB, once)"
 
