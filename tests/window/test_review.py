@@ -58,6 +58,7 @@ def test_a_real_shoot_is_reviewed_with_one_key_a_moment(user):
         visited.append(table["time"][user.space.current])
         assert len(user.window.rival_strip.frames) == table["burst_size"][user.space.current]
         press(user, "Return")
+    table = user.space.table  # it is read again when the dialog gives the window back
     assert visited == sorted(set(visited)) and table["reviewed"].all()
     assert len(set(table["burst"][table["picked"]])) == table["picked"].sum() == 8
     assert "8 photos are kept" in user.window.banners.shown["review"].findChild(QLabel).text()
