@@ -42,7 +42,7 @@ class File:
 
 
 def agree(first, second):
-    return all(same(first[name], second[name]) for name in BLANK)
+    return all(same(first.get(name), second.get(name)) for name in BLANK)
 
 
 class Handling(RuleBasedStateMachine):

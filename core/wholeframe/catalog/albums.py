@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from typing import Any
 
-from sqlalchemy import case, delete, func, insert, select, update
+from sqlalchemy import case, delete, func, insert, literal, select, update
 
 from wholeframe.catalog.database import Database, batches
 from wholeframe.catalog.records import Album, Review
@@ -35,6 +35,25 @@ class Albums:
     def remove(self, album: Album) -> None:
         with self._database.write() as connection:
             connection.execute(delete(albums).where(albums.c.id == album.id))
+
+    def merge(self, album: Album, other: Album) -> Album:
+        """`other` goes, and its folders, photos and clock shifts join `album`."""
+        values = {
+            "sources": sorted({*album.sources, *other.sources}),
+            "clock_shifts": other.clock_shifts | album.clock_shifts,
+        }
+        theirs = select(literal(album.id), members.c.photo_id).where(members.c.album_id == other.id)
+        with self._database.write() as connection:
+            connection.execute(update(albums).where(albums.c.id == album.id).values(values))
+            connection.execute(insert(members).prefix_with("OR IGNORE").from_select(list(members.c), theirs))
+            connection.execute(delete(albums).where(albums.c.id == other.id))
+        return next(one for one in self.all() if one.id == album.id)
+
+    def remove_photos(self, ids: Sequence[int]) -> None:
+        """From every album."""
+        for batch in batches(ids):
+            with self._database.write() as connection:
+                connection.execute(delete(members).where(members.c.photo_id.in_(batch)))
 
     def overview(self) -> dict[int, tuple[int, int]]:
         """By album: how many photos it has, and the id of its cover: its first pick, or else its first photo."""

@@ -110,6 +110,13 @@ class Catalog:
         with self.editing(changes):
             pass
 
+    def give(self, changes: Changes) -> None:
+        """Marks that a job gives on the user's behalf. They are as safe as an edit, but move nothing in a window."""
+        if changes:
+            with self.database.write() as connection:
+                update_photos(connection, changes, given=True)
+            self.events.announce(Change(list(changes)))
+
     def update(self, changes: Changes) -> None:
         """What a job has found out, and could find out again."""
         if changes:

@@ -85,6 +85,20 @@ class ExportRecords:
                     found[path] = alike.get(stamp_of([status])) or alike.popitem()[1]
         return found
 
+    def names_of(self, photos: Sequence[Photo]) -> dict[str, list[tuple[str, int]]]:
+        """By folder: the name of each copy that was made of these photos, with its photo's id."""
+        twins, found = defaultdict(list), defaultdict(list)
+        for photo in photos:
+            twins[photo.fingerprint].append(photo)
+        with self._database.read() as connection:
+            for row in connection.execute(
+                select(exports.c.name, exports.c.folder, exports.c.source, exports.c.source_folder)
+            ):
+                if alike := twins.get(row.source):
+                    photo = next((one for one in alike if _folder_name(one.path) == row.source_folder), alike[0])
+                    found[row.folder].append((row.name, photo.id))
+        return found
+
     def held_by(self, fingerprints: Sequence[str], photo_ids: Container[int], paths: Container[str]) -> set[str]:
         """Those of the fingerprints that a file of one of these photos, or at one of these paths, has or once had."""
         query = select(files.c.fingerprint, files.c.photo_id, files.c.path)

@@ -1,8 +1,10 @@
 """How marks found in files, and the marks of another photo of the same shot, meet a photo's own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from wholeframe.fields import Kind
 from wholeframe.photos.marks import BLANK, MARKS, Marks, Statement, parsed, same
 
 
@@ -44,6 +46,12 @@ def merge(state: SyncState, other: SyncState, other_has_left: bool) -> None:
                 state.marked[name] = theirs
 
 
+def merged_words(mine: Sequence[str], theirs: Sequence[str] | None, seen: Sequence[str] | None) -> tuple[str, ...]:
+    """With what each side has added and removed since the file said `seen`. A file with none has removed none."""
+    kept = [word for word in mine if not theirs or word in theirs or word not in (seen or ())]
+    return tuple(dict.fromkeys([*kept, *(word for word in theirs or () if word not in (seen or ()))]))
+
+
 def _declined(name: str) -> str:
     return f"declined {name}"
 
@@ -71,6 +79,9 @@ def _reread(state: SyncState, reading: Reading, is_copy: bool) -> Statement:
             seen[name] = state.synced[name] = state.marks[name]
         elif not theirs:
             continue  # only a person, here, clears a mark
+        elif MARKS[name].kind is Kind.WORDS and not (is_copy and name in state.marked):
+            state.marks[name] = merged_words(state.marks[name], theirs, seen.get(name))
+            seen[name] = state.synced[name] = theirs
         elif _may_take(state, name, theirs, reading, is_copy):
             seen[name] = state.synced[name] = state.marks[name] = theirs
         else:

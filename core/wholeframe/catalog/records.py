@@ -79,6 +79,7 @@ class Facts:
     stack: int | None = None
     face_notes: tuple[FaceNote, ...] = ()
     reviewed: bool = False
+    marked_json: str | None = None
     synced_json: str | None = None
     strays: tuple[str, ...] = ()
     analysed: bool = False  # by the trunk
@@ -113,13 +114,19 @@ class Photo(Signals, Marks, Facts):
         return Marks(*_mark_values(self))
 
     @property
+    def given_here(self) -> set[str]:
+        """The names of the marks that the user has set or cleared in Wholeframe."""
+        return set(json.loads(self.marked_json or "{}"))
+
+    @property
     def marked(self) -> bool:
-        return any(_mark_values(self))
+        """Words that came with its file, as a camera's copyright does, are no reason to write a sidecar."""
+        return any(getattr(self, name) and (not field.xmp or name in self.given_here) for name, field in MARKS.items())
 
     @property
     def unsynced(self) -> bool:
         if not self.synced_json:
-            return self.marked
+            return any(_mark_values(self))
         synced = json.loads(self.synced_json)
         return not all(map(same, _mark_values(self), map(synced.get, MARKS)))
 

@@ -21,6 +21,9 @@ class Settings:
     editor: str = field(default="lightroom", metadata=one_of(EDITORS))
     faces: bool = True  # whether they are looked for
     auto_advance: bool = False
+    auto_sync: bool = False  # whether sidecars are written as marks are given
+    editor_program: str = ""  # empty to look for it where it is usually installed
+    export_presets: dict[str, Any] = field(default_factory=dict)  # the user's own, by name
     model: str = "default"  # the id of the active one
 
 

@@ -42,6 +42,15 @@ class Container:
                 return text.encode(errors="replace").decode()
         return ""
 
+    def iptc_text(self, datum: Any) -> str:
+        encoding = self._image.iptcData().detectCharset() or "cp1252"
+        return datum.toString().encode(errors="surrogateescape").decode(encoding, "replace")
+
+    def iptc(self, key: str) -> list[str]:
+        return [
+            self.iptc_text(datum) for datum in (self._image.iptcData() if self._image else ()) if datum.key() == key
+        ]
+
     def number(self, *keys: str) -> float | None:
         for key in keys:
             with suppress(ValueError, ZeroDivisionError, IndexError):

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from wholeframe.fields import Kind
 from wholeframe.geometry import WHOLE, Box, to_stored, to_upright
-from wholeframe.photos.marks import MARKS, Flag, Label, Marks, Statement, same
+from wholeframe.photos import formats
+from wholeframe.photos.marks import MARKS, Flag, Label, Marks, Statement, plain_text, plain_words, same
 from wholeframe.photos.xmp import Packet
 
 
@@ -17,6 +18,10 @@ class Editor(NamedTuple):
     rejects_by_rating: bool = False
     pick_label: Label | None = None
     own_properties: tuple[str, ...] = ()
+    is_adobes: bool = False
+
+    def reads_sidecar_of(self, path: str) -> bool:
+        return not (self.is_adobes and formats.holds_own_xmp(path))
 
     def shows_flag(self, marks: Marks) -> bool:
         if marks.flag == Flag.PICK:
@@ -27,8 +32,8 @@ class Editor(NamedTuple):
 # An editor with no flags of its own gets these too, so that a flag survives the trip back.
 _ADOBE_FLAG = ("xmpDM:pick", "xmpDM:good")
 EDITORS = {
-    "lightroom": Editor("Lightroom", own_properties=(*_ADOBE_FLAG, "photoshop:LabelColor")),
-    "bridge": Editor("Bridge", rejects_by_rating=True, own_properties=_ADOBE_FLAG),
+    "lightroom": Editor("Lightroom", own_properties=(*_ADOBE_FLAG, "photoshop:LabelColor"), is_adobes=True),
+    "bridge": Editor("Bridge", rejects_by_rating=True, own_properties=_ADOBE_FLAG, is_adobes=True),
     "capture-one": Editor("Capture One", pick_label=Label.GREEN, own_properties=_ADOBE_FLAG),
     "darktable": Editor("darktable", True, True, own_properties=(*_ADOBE_FLAG, "darktable:colorlabels")),
     "digikam": Editor("digiKam", True, own_properties=("digiKam:PickLabel", "digiKam:ColorLabel")),
@@ -103,7 +108,7 @@ def read_marks(packet: Packet, placement: Placement) -> Statement:
             said["crop"] = crop
     for name, field in MARKS.items():
         if field.xmp and (items := packet.items(field.xmp)) is not None:
-            said[name] = tuple(filter(None, items)) if field.kind is Kind.WORDS else items[0]
+            said[name] = plain_words(items) if field.kind is Kind.WORDS else plain_text(items[0])
     return said
 
 

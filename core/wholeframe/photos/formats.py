@@ -12,6 +12,8 @@ HEIF = frozenset({".heic", ".heif", ".hif"})
 TIFF = frozenset({".tif", ".tiff"})
 PHOTO = RAW | JPEG | HEIF | TIFF | {".png", ".bmp", ".webp", ".avif", ".jxl"}
 VIDEO = frozenset(".3gp .avi .braw .crm .lrv .m2ts .m4v .mkv .mov .mp4 .mpg .mts .mxf .r3d .webm .wmv".split())
+CLIP = frozenset({".mov", ".mp4", ".wav"})  # beside a photo: a Live Photo's, or a voice note
+SIDECAR = frozenset({".xmp", ".pp3", ".dop", ".arp", ".on1", ".acr", ".aae", ".thm"})
 MAX_PIXELS = 300_000_000
 
 

@@ -1,5 +1,7 @@
 """What a person says about a photo."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -65,12 +67,27 @@ class Marks:
     )
     # Of the upright photo.
     crop: Box | None = declare(Field("Crop", Kind.BOX, filters={"Cropped": IS_SET}, group="State"))
+    caption: str | None = declare(
+        Field("Caption", Kind.TEXT, filters={"With a caption": IS_SET}, group="State", xmp="dc:description")
+    )
+    keywords: tuple[str, ...] = declare(Field("Keywords", Kind.WORDS, xmp="dc:subject"), blank=())
+    creator: str | None = declare(Field("Creator", Kind.TEXT, xmp="dc:creator"))
+    copyright: str | None = declare(Field("Copyright", Kind.TEXT, xmp="dc:rights"))
 
 
 MARKS = declared(Marks)
 BLANK: dict[str, Any] = vars(Marks())
 # What one file says, by the name of the mark. A mark it is silent on is left out, which is not the same as 0.
 Statement = dict[str, Any]
+
+
+def plain_text(text: str) -> str | None:
+    """Without what XML cannot hold, so that it comes back from a sidecar as it went."""
+    return re.sub("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", "", re.sub("\r\n?", "\n", text)).strip() or None
+
+
+def plain_words(words: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(plain_text, words))))
 
 
 def parsed(statement: Statement) -> Statement:

@@ -7,6 +7,7 @@ from wholeframe.errors import UnreadablePhoto
 from wholeframe.geometry import upright_size
 from wholeframe.photos import formats, raw
 from wholeframe.photos.container import Container, opened
+from wholeframe.photos.credits import with_credits
 from wholeframe.photos.decoding import upright_size_of
 from wholeframe.photos.editors import Placement, read_marks
 from wholeframe.photos.facts import ScannedFile, ScannedSidecar, Shot, is_precise
@@ -38,7 +39,7 @@ def _embedded_marks(container: Container, placement: Placement) -> Statement:
             said |= read_marks(packet, placement)
             if (packet.get("crs:AlreadyApplied") or "").lower() == "true":  # an editor's export
                 said.pop("crop", None)
-    return said
+    return with_credits(container, said)
 
 
 def _read(path: str) -> ScannedFile:
@@ -102,6 +103,17 @@ def scan(families: list[Family]) -> list[list[Shot]]:
 
 def read_files(paths: list[str]) -> list[ScannedFile]:
     return [_read(path) for path in paths]
+
+
+def read_cameras(paths: list[str]) -> list[tuple[float | None, str]]:
+    """From the headers alone: each one's capture time and camera."""
+    found: list[tuple[float | None, str]] = []
+    for path in paths:
+        found.append((None, ""))
+        with suppress(OSError, UnreadablePhoto), opened(path) as container:
+            metadata = read_metadata(container)
+            found[-1] = metadata.taken, metadata.camera
+    return found
 
 
 def read_digests(paths: list[str]) -> list[str | None]:
