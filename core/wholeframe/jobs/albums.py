@@ -18,14 +18,35 @@ FIRST_PHOTOS = 12
 THUMBNAILS_FIRST_S = 1.0  # loading the model at once would hold up the first screen
 
 
+def _album_of(library: Library, sources: list[str]) -> Album | None:
+    """It may have taken in more folders since."""
+    holding = (album for album in library.albums.all() if set(sources) <= set(album.sources))
+    album = min(holding, key=lambda album: len(album.sources), default=None)
+    return album if album and (len(album.sources) == len(sources) or all(map(os.path.isdir, sources))) else None
+
+
+def _sources(paths: Sequence[Path]) -> list[str]:
+    return sorted({os.path.abspath(path) for path in paths})
+
+
+def _first_name(sources: list[str]) -> str:
+    named_after = Path(sources[0]) if len(sources) == 1 else Path(sources[0]).parent
+    return named_after.name or str(named_after)
+
+
+def album_name(library: Library, paths: Sequence[Path]) -> str:
+    """That of their album, or else of their folder."""
+    sources = _sources([path.parent if path.is_file() else path for path in paths])
+    return album.name if (album := _album_of(library, sources)) else _first_name(sources)
+
+
 def create_album(library: Library, paths: Sequence[Path]) -> Album:
     """Dropping the same things again finds their album rather than making a twin."""
-    sources = sorted({os.path.abspath(path) for path in paths})
-    for album in library.albums.all():
-        if album.sources == sources:
-            return album
-    named_after = Path(sources[0]) if len(sources) == 1 else Path(sources[0]).parent
-    return library.albums.create(named_after.name or str(named_after), sources)
+    return _album_of(library, sources := _sources(paths)) or library.albums.create(_first_name(sources), sources)
+
+
+def add_folder(library: Library, album: Album, folder: Path) -> Album:
+    return library.albums.change(album, sources=_sources([*map(Path, album.sources), folder]))
 
 
 def rescan(
