@@ -96,7 +96,7 @@ def test_real_cameras_files_export_in_every_form(cli, tmp_path):
     assert sum(tags.get("XMP-xmp:Rating") == 3 for tags in exiftool(tmp_path / "full")) == 6
 
 
-def test_names_stay_text_in_the_csv_and_the_contact_sheet(cli, tmp_path):
+def test_names_stay_text_in_the_csv_and_the_gallery(cli, tmp_path):
     save(tmp_path / 'in/=1+1<b onclick="x">#%.jpg')
     cli("export", tmp_path / "in", "--to", tmp_path / "out", "--csv", "--html")
     (row,) = csv.DictReader((tmp_path / "out/wholeframe.csv").read_text("utf-8-sig").splitlines())

@@ -43,7 +43,7 @@ def test_nor_does_one_from_a_real_camera(cli, tmp_path):
     assert any("Serial" in key for key in private(*sources)) and not private(tmp_path)
 
 
-def test_the_contact_sheet_shows_the_cropped_picture_and_no_score(cli, library, scan, tmp_path):
+def test_the_gallery_shows_the_cropped_picture_and_no_score(cli, library, scan, tmp_path):
     image = Image.new("RGB", (600, 400), "blue")
     image.paste("red", (320, 0, 600, 400))
     library.catalog.edit({scan(path := save(tmp_path / "a.jpg", image))["a.jpg"].id: {"crop": Box(0, 0, 0.5, 1)}})
@@ -51,10 +51,10 @@ def test_the_contact_sheet_shows_the_cropped_picture_and_no_score(cli, library, 
     page = (tmp_path / "out/wholeframe.html").read_text()
     (shown,) = (Image.open(io.BytesIO(base64.b64decode(data))) for data in re.findall('base64,([^"]*)', page))
     assert shown.width / shown.height == pytest.approx(0.75, 0.01) and np.asarray(shown)[..., 0].max() < 40
-    assert re.sub("<[^>]*>", "", page.partition("</style>")[2]).split() == ["a.jpg"]
+    assert re.sub("<[^>]*>", "", re.search("(?s)<main>.*</main>", page)[0]).split() == ["a.jpg"]
 
 
-def test_neither_the_csv_nor_the_sheet_names_a_folder(cli, tmp_path):
+def test_neither_the_csv_nor_the_gallery_names_a_folder(cli, tmp_path):
     save_pair(shoot := tmp_path / "difficult client", "pair")
     for name in ("a.jpg", "a copy.jpg"):
         save(shoot / name, seconds=99, quality=80)

@@ -8,10 +8,14 @@ from wholeframe.errors import UsageError
 from wholeframe.wording import counted
 from wholeframe_app.cli.console import say
 from wholeframe_app.cli.output import Format, print_lines
-from wholeframe_app.cli.session import ModelName, Paths, Style, Top, session
+from wholeframe_app.cli.session import ModelName, NameList, Paths, Style, Top, session
 
-_BRIEF = "score aesthetic quality sharpness scene eyes_closed burst burst_rank stars flag label path error".split()
+BRIEF = "score aesthetic quality sharpness scene eyes_closed burst burst_rank stars flag label path error".split()
 Best = Annotated[str | None, typer.Option(metavar="N", help="A varied selection of N, or of a share such as 10%.")]
+Caption = Annotated[str | None, typer.Option(metavar="TEXT")]
+Creator = Annotated[str | None, typer.Option(metavar="TEXT")]
+Copyright = Annotated[str | None, typer.Option(metavar="TEXT")]
+AddKeywords = Annotated[list[str] | None, typer.Option(metavar="WORD", help="Give it again for each.")]
 
 
 def score(
@@ -44,7 +48,7 @@ def score(
         lines = [score_line(table, row) for row in rows]
         if sort not in SORTS:
             lines.sort(key=lambda line: line["path"] if sort == "path" else -(line[sort] or 0))
-        print_lines(lines, style, SCORE_FIELDS, _BRIEF)
+        print_lines(lines, style, SCORE_FIELDS, BRIEF)
 
 
 def search(
@@ -78,16 +82,26 @@ def mark(
     label: Annotated[
         Literal["red", "yellow", "green", "blue", "purple", "none"] | None, typer.Option(case_sensitive=False)
     ] = None,
+    caption: Caption = None,
+    add_keyword: AddKeywords = None,
+    remove_keyword: AddKeywords = None,
+    creator: Creator = None,
+    copyright: Copyright = None,
+    from_list: NameList = None,
 ) -> None:
-    """Set stars, a flag or a colour label in the catalog. `sync` writes them to sidecars."""
+    """Set marks in the catalog; an empty text clears one. `sync` writes them to sidecars."""
+    from wholeframe.library.describing import Description
     from wholeframe.library.marking import History
     from wholeframe.photos.marks import parsed
 
     given: dict[str, Any] = {"stars": stars, "flag": flag, "label": label}
     marks = parsed({name: None if value == "none" else value for name, value in given.items() if value is not None})
-    if not marks:
-        raise UsageError("Give --stars, --flag or --label.")
+    words = Description(caption, creator, copyright, add_keyword or (), remove_keyword or ())
+    if not (marks or words):
+        raise UsageError("Give --stars, --flag or --label, or a caption, keyword, creator or copyright.")
     with session(paths) as current:
+        current.keep_listed(from_list)
         current.failed |= not current.ids
-        History(current.library.catalog).mark("Mark", current.library.photos(current.ids), **marks)
+        changes = [(photo, marks | words.marks_for(photo)) for photo in current.library.photos(current.ids)]
+        History(current.library.catalog).apply("Mark", changes)
         say(f"Marked {counted(len(current.ids), 'photo')}.")

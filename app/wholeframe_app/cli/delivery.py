@@ -1,52 +1,17 @@
-"""sync and export."""
+"""export and rejects."""
 
-import re
 from dataclasses import replace
 from itertools import compress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any
 
 import typer
 
 from wholeframe.errors import UsageError
-from wholeframe_app.cli.console import say
+from wholeframe_app.cli.console import harmless, say
 from wholeframe_app.cli.culling import Best
 from wholeframe_app.cli.output import Format, print_lines
-from wholeframe_app.cli.session import ModelName, Paths, Style, Top, session
-
-
-def sync(
-    paths: Paths,
-    editor: Annotated[
-        str | None, typer.Option(metavar="NAME", help="lightroom, bridge, capture-one, darktable or digikam.")
-    ] = None,
-    conflicts: Annotated[
-        Literal["report", "mine", "theirs"], typer.Option(help="Whose mark stays if another program changed it.")
-    ] = "report",
-) -> None:
-    """Write marks to XMP sidecars, keeping all else in them."""
-    from wholeframe.jobs import syncing
-    from wholeframe.photos.editors import EDITORS
-
-    by_letters = {name.replace("-", ""): name for name in EDITORS}
-    if editor and not (editor := by_letters.get(re.sub("[-_ ]", "", editor.lower()))):
-        raise UsageError(f"--editor takes one of: {', '.join(EDITORS)}.")
-    with session(paths) as current:
-        editor = editor or current.library.settings.editor
-        rule = syncing.OnConflict(conflicts)
-        result = syncing.sync(current.library, current.ids, editor, current.progress, rule)
-        current.fail(result.failed)
-        if result.conflicts:
-            current.failed = True
-            say("Another program changed these marks, so their sidecars were left alone:")
-            say("\n".join(result.conflicts.values()))
-            say("Sync again with --conflicts mine or --conflicts theirs.")
-        for path in result.crops_kept:
-            say(f"{path}: Its sidecar already has a crop, which was kept.")
-        if result.ignored_by_lightroom:
-            say("Lightroom ignores sidecars beside these. Use `wholeframe export --embed` for copies that it reads:")
-            say("\n".join(photo.path for photo in result.ignored_by_lightroom))
-        say(result.text(editor))
+from wholeframe_app.cli.session import ModelName, NameList, NameTemplate, Paths, Style, Top, session
 
 
 def export(
@@ -59,11 +24,21 @@ def export(
         int | None, typer.Option(metavar="LONG_SIDE", min=16, max=65_000, help="Resized sRGB JPEGs, cropped.")
     ] = None,
     embed: Annotated[bool, typer.Option("--embed", help="Full-size copies with the marks inside.")] = False,
-    crop: Annotated[bool, typer.Option(help="Apply accepted crops to resized JPEGs.")] = True,
+    preset: Annotated[
+        str | None, typer.Option(metavar="NAME", help="client-preview, web, full-size-for-the-editor or your own.")
+    ] = None,
+    name: NameTemplate = None,
+    quality: Annotated[int | None, typer.Option(min=1, max=100, metavar="N", help="Of JPEGs; 92 by default.")] = None,
+    watermark: Annotated[
+        str | None, typer.Option(metavar="TEXT_OR_IMAGE", help="On JPEGs, at the lower right.")
+    ] = None,
+    crop: Annotated[bool | None, typer.Option(help="Apply accepted crops to resized JPEGs, as by default.")] = None,
     keep_location: Annotated[bool, typer.Option("--keep-location", help="Keep GPS in resized JPEGs.")] = False,
     rank_prefix: Annotated[bool, typer.Option("--rank-prefix", help="Start names with 001_, 002_, …")] = False,
     csv: Annotated[bool, typer.Option("--csv", help="Also write the scores as a CSV.")] = False,
-    html: Annotated[bool, typer.Option("--html", help="Also write a contact sheet.")] = False,
+    html: Annotated[bool, typer.Option("--html", help="Also write a gallery for the client.")] = False,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The gallery's.")] = None,
+    from_list: NameList = None,
     person: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Only photos with them; give it again for any of several.")
     ] = None,
@@ -76,20 +51,34 @@ def export(
     """Copy photos to a folder: all of them, or the top N, the best N or the picks."""
     from wholeframe.culling.selection import parse_amount
     from wholeframe.jobs import exporting
+    from wholeframe.jobs.albums import album_name
+    from wholeframe.jobs.export_presets import FULL_SIZE, ExportPreset, preset_named
     from wholeframe.jobs.export_selection import ExportSelection, Which
     from wholeframe.library.explaining import missing_text
 
     if sum(map(bool, (top, best, picks))) > 1 or (jpeg and embed):
         raise UsageError("Give at most one of --top, --best and --picks, and one of --jpeg and --embed.")
-    if names_as_keywords and not (jpeg or embed):
-        raise UsageError("--names-as-keywords needs --jpeg or --embed, since originals are copied unchanged.")
+    if embed and (quality or watermark):
+        raise UsageError("--embed keeps the pixels as they are, so it takes no --quality or --watermark.")
     parse_amount(best or "1", 1)
     which = Which.BEST if best else Which.TOP if top else Which.PICKS if picks else Which.ALL
     selection = ExportSelection(which, paths, to, best or top or 0)
-    with session(paths, model) as current:
+    given = {"name": name, "quality": quality, "watermark": watermark, "apply_crop": crop, "title": title}
+    switches = {"keep_location": keep_location, "rank_prefix": rank_prefix, "csv": csv, "gallery": html or bool(title)}
+    changes: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
+    changes |= {key: True for key, on in (switches | {"names_as_keywords": names_as_keywords}).items() if on}
+    with session(model=model) as current:
         library = current.library
+        options = replace(preset_named(library, preset) if preset else ExportPreset(), **changes)
+        if jpeg or embed or ((quality or watermark) and not options.jpeg_side):
+            options = replace(options, embed_marks=embed, jpeg_side=None if embed else jpeg or FULL_SIZE)
+        if names_as_keywords and options.copies_originals:
+            raise UsageError("--names-as-keywords needs --jpeg or --embed, since originals are copied unchanged.")
+        options.check()
+        current.take_in(paths)
         current.ids = list(compress(current.ids, selection.candidates(library.photos(current.ids))))
-        needs_scores = which.is_ranked or rank_prefix or csv or html or person or names_as_keywords
+        current.keep_listed(from_list)
+        needs_scores = which.is_ranked or options.rank_prefix or options.csv or person or names_as_keywords
         table = current.scored() if needs_scores else library.sheet(current.ids)
         if person:
             shown = table.cast.showing([one for name in person for one in table.cast.named(name)], together=False)
@@ -97,13 +86,30 @@ def export(
         rows = selection.rows(table)
         if which is Which.BEST and not person and (missing := missing_text(table.cast.missing_from(rows))):
             say(missing)
-        options = exporting.ExportOptions(
-            to, embed, jpeg, crop, keep_location, rank_prefix, csv, html, names_as_keywords
-        )
-        result = exporting.export(library, table, rows, options, current.progress)
+        placed = exporting.ExportOptions(to, album_name(library, paths), **vars(options))
+        result = exporting.export(library, table, rows, placed, current.progress)
         current.fail(result.failed)
         lines = [{"path": table.photos[row].path, "file": str(to / name)} for row, name in result.names.items()]
         print_lines(lines, style, ["path", "file"])
         say(result.text)
-        if not (jpeg or embed) and table["unsynced"][rows].any():
+        if options.copies_originals and table["unsynced"][rows].any():
             say("Some of their marks are not in sidecars, and stayed behind. Sync first, or export with --embed.")
+
+
+def rejects(
+    paths: Paths,
+    to: Annotated[Path | None, typer.Option(metavar="DIR", file_okay=False, help="Instead of the trash.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Move rejects, with their pairs and sidecars, to the system's trash or a folder."""
+    from wholeframe.jobs.rejects import find_rejects, move_rejects
+
+    with session(paths) as current:
+        found = find_rejects(current.library, current.ids, to, current.progress)
+        if not found.files:
+            return say("There are no rejects to move.")
+        if not yes:
+            typer.confirm(harmless(found.question(to)), abort=True, err=True)
+        result = move_rejects(current.library, found, to, current.progress)
+        current.fail(result.failed)
+        say(result.text)

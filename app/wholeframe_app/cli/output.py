@@ -40,6 +40,7 @@ def print_lines(
     fields: Sequence[str],
     brief: Sequence[str] = (),
     flatten: Callable[[Line], list[Line]] = lambda line: [line],
+    heading: bool = True,
 ) -> None:
     """A table shows the `brief` columns. `flatten` makes rows of a line with a list in it."""
     from wholeframe.library.reports import csv_text
@@ -49,6 +50,7 @@ def print_lines(
     else:
         rows = [row for line in lines for row in flatten(line)]
         text = csv_text(fields, rows) if style == Format.CSV else _table(brief or fields, rows)
+        text = text if heading else text.partition("\n")[2]
     print(clear_line(), end="", file=sys.stderr, flush=True)
     sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
     sys.stdout.flush()

@@ -11,7 +11,7 @@ import typer
 
 import wholeframe
 from wholeframe.errors import UsageError, WholeframeError
-from wholeframe_app.cli import composition, culling, delivery, models, people, training
+from wholeframe_app.cli import composition, culling, delivery, editors, ingest, models, people, training
 from wholeframe_app.cli.console import say
 from wholeframe_app.logs import start_logging
 
@@ -24,14 +24,18 @@ program = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 COMMANDS: list[Callable[..., None]] = [
+    ingest.ingest,
+    ingest.watch,
     culling.score,
     culling.search,
     culling.mark,
     people.people,
     composition.crop,
     composition.compare,
-    delivery.sync,
+    editors.sync,
+    editors.send,
     delivery.export,
+    delivery.rejects,
     training.train,
     training.evaluate,
     training.experiment,

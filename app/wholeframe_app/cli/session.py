@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
@@ -20,6 +20,19 @@ if TYPE_CHECKING:
 Paths = Annotated[list[Path], typer.Argument(metavar="PATH…", exists=True, readable=False, help="Files or folders.")]
 Style = Annotated[Format, typer.Option("--format", help="How to print the results.")]
 ModelName = Annotated[str | None, typer.Option("--model", metavar="NAME", help="Instead of the active model.")]
+NameTemplate = Annotated[
+    str | None,
+    typer.Option(metavar="TEMPLATE", help="Such as {date:%Y%m%d}-{sequence:04}; also {name}, {camera}, {album}."),
+]
+NameList = Annotated[
+    typer.FileText | None,
+    typer.Option(
+        metavar="FILE",
+        encoding="utf-8-sig",
+        errors="replace",
+        help="Only the photos in this list of names or numbers; - is stdin.",
+    ),
+]
 Top = Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the N highest.")]
 
 
@@ -40,6 +53,25 @@ class Session:
                 say(line)
             self.failed = True
 
+    def take_in(self, paths: list[Path]) -> None:
+        from wholeframe.jobs.importing import import_paths
+
+        found = import_paths(self.library, paths, self.progress)
+        self.ids = found.ids
+        self.fail(found.problems)
+        if found.skipped:
+            say(found.skipped_text)
+        if not found.ids:
+            say("No photos were found.")
+
+    def keep_listed(self, listing: TextIO | None) -> None:
+        from wholeframe.library.name_lists import listed_photos
+
+        if listing:
+            found = listed_photos(self.library, self.library.photos(self.ids), listing.read())
+            self.ids, self.failed = found.ids, self.failed or bool(found.unknown) or not found.ids
+            say(found.text)
+
     def scored(self) -> "PhotoTable":
         from wholeframe.jobs.scoring import Scoring
 
@@ -53,7 +85,6 @@ class Session:
 
 @contextmanager
 def session(paths: list[Path] | None = None, model: str | None = None) -> Iterator[Session]:
-    from wholeframe.jobs.importing import import_paths
     from wholeframe.library.library import Library
 
     with Library() as library:
@@ -63,13 +94,7 @@ def session(paths: list[Path] | None = None, model: str | None = None) -> Iterat
         if model is not None:
             library.card = library.models.named(model)
         if paths:
-            found = import_paths(library, paths, current.progress)
-            current.ids = found.ids
-            current.fail(found.problems)
-            if found.skipped:
-                say(found.skipped_text)
-            if not found.ids:
-                say("No photos were found.")
+            current.take_in(paths)
         yield current
     if current.failed:
         raise typer.Exit(1)

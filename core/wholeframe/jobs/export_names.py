@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from wholeframe.photos import formats
-from wholeframe.photos.finding import family_stem
+from wholeframe.photos.companions import by_stem
 
 
 class FreeNames:
@@ -17,13 +17,13 @@ class FreeNames:
         self._claimed: set[str] = set()
         self._first_to_try: dict[str, int] = defaultdict(lambda: 1)  # so that many of one name take linear time
         self._present: dict[str, set[str]] = defaultdict(set)
-        for name in os.listdir(folder):
-            if formats.suffix(name) in formats.PHOTO | {".xmp"}:
-                self._present[family_stem(name)].add(name)
+        belongs = formats.PHOTO | formats.SIDECAR | formats.CLIP
+        for stem, names in by_stem(name for name in os.listdir(folder) if formats.suffix(name) in belongs).items():
+            self._present[stem.casefold()].update(names)
 
-    def was_there(self, name: str) -> bool:
+    def was_there(self, stem: str, ending: str) -> bool:
         """From before this export."""
-        return name in self._present[family_stem(name)] and (self._folder / name).exists()
+        return stem + ending in self._present[stem.casefold()] and (self._folder / (stem + ending)).exists()
 
     def _is_free(self, stem: str, sources: dict[str, Path]) -> bool:
         """What an earlier run left of this same photo is no obstacle."""

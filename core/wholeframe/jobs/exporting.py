@@ -1,29 +1,39 @@
 """Copies photos out: never over an existing file, and never half a file under its final name."""
 
+import errno
 import logging
 import os
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from wholeframe.catalog.export_records import ExportedFile
-from wholeframe.catalog.records import Photo
+from wholeframe.catalog.records import Photo, clock_time
 from wholeframe.catalog.sidecar_records import owners
-from wholeframe.errors import WholeframeError
+from wholeframe.errors import UsageError, WholeframeError
 from wholeframe.files import draft_in, flush, publish, sweep_drafts, write_new
 from wholeframe.jobs import remote
-from wholeframe.jobs.contact_sheet import contact_sheet
 from wholeframe.jobs.export_names import FreeNames
+from wholeframe.jobs.export_presets import UNTITLED, ExportPreset
+from wholeframe.jobs.gallery import write_gallery
 from wholeframe.jobs.importing import refresh
 from wholeframe.library.library import Library
 from wholeframe.library.reports import DELIVERED_FIELDS, csv_text, delivered_line
 from wholeframe.library.table import PhotoTable
+from wholeframe.photos import formats
+from wholeframe.photos.companions import Companions
 from wholeframe.photos.editors import EDITORS, write_marks
-from wholeframe.photos.finding import Finder, canonical, stamp
+from wholeframe.photos.facts import Rendition
+from wholeframe.photos.finding import Finder, canonical, stamp, status_of
+from wholeframe.photos.marks import Marks, plain_words
 from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind, write_owner
+from wholeframe.photos.templates import Naming, Template, check_length
 from wholeframe.photos.xmp import BadXmp, Packet
 from wholeframe.progress import Progress
 from wholeframe.wording import counted
@@ -33,18 +43,12 @@ OFFLINE = "The file is offline. Export again when it is back; what is done will 
 
 
 @dataclass(frozen=True)
-class ExportOptions:
+class ExportOptions(ExportPreset):
     """Where the copies go, and in what form."""
 
     folder: Path
-    embed_marks: bool = False  # full-size copies, not recompressed
-    jpeg_side: int | None = None  # resized sRGB JPEGs
-    apply_crop: bool = True
-    keep_location: bool = False
-    rank_prefix: bool = False
-    csv: bool = False
-    contact_sheet: bool = False
-    names_as_keywords: bool = False  # in copies that carry marks
+    album: str = ""  # by default, the name of each photo's folder
+    editor: str = ""  # by default, the one in the preferences
 
 
 @dataclass
@@ -54,6 +58,7 @@ class Exported:
     names: dict[int, str] = field(default_factory=dict)  # by row
     already_there: int = 0
     failed: dict[str, str] = field(default_factory=dict)
+    gallery: Path | None = None
 
     @property
     def text(self) -> str:
@@ -77,16 +82,15 @@ class _Export:
     """One run, which knows the names that it has given."""
 
     def __init__(self, library: Library, options: ExportOptions) -> None:
-        self._library = library
-        self._options = options
-        self._finder = Finder()
-        self._editor = EDITORS[library.settings.editor]
-        self._names = FreeNames(options.folder)
+        self._library, self._folder, self._options = library, options.folder, options
+        self._editor = EDITORS[options.editor or library.settings.editor]
+        self._finder, self._companions, self._names = Finder(), Companions(), FreeNames(options.folder)
         self._people = library.catalog.people.all() if options.names_as_keywords else {}
 
-    def _keywords(self, photo: Photo) -> list[str]:
+    def _marks(self, photo: Photo) -> Marks:
         people = (self._people[one] for one in photo.persons if one in self._people)
-        return [person.name for person in people if person.name and not person.hidden]
+        names = [person.name for person in people if person.name and not person.hidden]
+        return replace(photo.marks, keywords=plain_words([*photo.keywords, *names]))
 
     def _in_worker(self, function: remote.Remote, *arguments: object) -> object:
         try:
@@ -101,27 +105,34 @@ class _Export:
         options, stem = self._options, Path(photo.path).stem
 
         def new_draft() -> Path:
-            return drafts.enter_context(draft_in(options.folder))
+            return drafts.enter_context(draft_in(self._folder))
 
         sidecars = existing_sidecars(photo.files, self._finder.family_of(photo.path))
         sidecars = [path for path in sidecars if sidecar_kind(path) not in photo.strays]
+        if broken := next((path for path in sidecars if not os.path.exists(path)), None):
+            raise _Unreadable(f"Its sidecar {broken} is a link to nothing. Remove or mend that, and export again.")
         if options.jpeg_side:
-            marks = photo.marks if options.apply_crop else replace(photo.marks, crop=None)
-            draft = new_draft()
-            settings = options.jpeg_side, marks, self._editor, options.keep_location, self._keywords(photo)
-            self._in_worker(remote.write_resized, photo.files, sidecars, draft, *settings)
+            marks = replace(self._marks(photo), crop=photo.crop if options.apply_crop else None)
+            rendition = Rendition(options.jpeg_side, options.quality, options.watermark, options.keep_location)
+            self._in_worker(
+                remote.write_resized, photo.files, sidecars, draft := new_draft(), rendition, marks, self._editor
+            )
             return [Piece(".jpg", draft, True)]
-        pieces = [Piece(Path(file).name[len(stem) :], Path(file)) for file in photo.files + sidecars]
-        return self._with_marks(photo, pieces, new_draft) if options.embed_marks else pieces
+
+        def plain(files: list[str]) -> list[Piece]:
+            return [Piece(Path(file).name[len(stem) :], Path(file)) for file in files]
+
+        pieces = plain(photo.files + sidecars)
+        pieces = self._with_marks(photo, pieces, new_draft) if options.embed_marks else pieces
+        return pieces + plain(self._companions.of(photo.files))
 
     def _with_marks(self, photo: Photo, pieces: list[Piece], new_draft: Callable[[], Path]) -> list[Piece]:
         """`pieces` holds the photo's files, then its sidecars."""
         sidecar_kinds = [sidecar_kind(str(piece.source)) for piece in pieces[len(photo.files) :]]
-        needs_sidecar = False
+        needs_sidecar, marks = False, self._marks(photo)
         for index, file in enumerate(photo.files):
             draft = new_draft()
-            settings = photo.marks, self._editor, photo.placement, self._keywords(photo)
-            if self._in_worker(remote.write_embedded, file, draft, *settings):
+            if self._in_worker(remote.write_embedded, file, draft, marks, self._editor, photo.placement):
                 pieces[index] = Piece(pieces[index].ending, draft, True)
             else:
                 needs_sidecar = True
@@ -135,26 +146,29 @@ class _Export:
                 packet = Packet() if piece.is_draft else read_sidecar(str(piece.source))
             except BadXmp:  # the copy gets a sound sidecar instead
                 packet = Packet()
-            write_marks(packet, photo.marks, self._editor, photo.placement, {"stars"})
-            packet.add_items("dc:subject", self._keywords(photo))
+            write_marks(packet, marks, self._editor, photo.placement, {"stars"})
             write_owner(packet, owner)
             (draft := new_draft()).write_bytes(packet.to_bytes())
             pieces[index] = Piece(piece.ending, draft, True)
         return pieces
 
-    def photo(self, photo: Photo, prefix: str) -> tuple[str, bool]:
-        """The name it was given, and whether anything had to be written."""
-        folder = self._options.folder
+    def photo(self, photo: Photo, wanted: str) -> tuple[list[str], bool]:
+        """The names of its pictures, and whether anything had to be written."""
+        folder = self._folder
         if photo.offline:  # another photo may have its name by now
             raise _Unreadable(OFFLINE)
         if all(map(os.path.exists, photo.files)) and stamp(photo.files) != photo.stamp:
             raise _Unreadable("The file has changed since it was read. Rescan the album, and export again.")
         with ExitStack() as drafts:
             pieces = self._pieces(photo, drafts)
-            stem = self._names.claim(prefix + Path(photo.path).stem, {piece.ending: piece.source for piece in pieces})
+            if lost := next((piece.source for piece in pieces if not os.access(piece.source, os.R_OK)), None):
+                raise _Unreadable(_source_fault([str(lost)]))
+            stem = self._names.claim(wanted, {piece.ending: piece.source for piece in pieces})
+            for piece in pieces:
+                check_length(stem + piece.ending)
             ready, made = [], []
             for piece in pieces:
-                if self._names.was_there(stem + piece.ending):
+                if self._names.was_there(stem, piece.ending):
                     continue
                 draft = piece.source if piece.is_draft else drafts.enter_context(draft_in(folder))
                 if not piece.is_draft:
@@ -163,60 +177,81 @@ class _Export:
                     os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))
                 flush(draft)
                 ready.append((draft, target := folder / (stem + piece.ending)))
-                if target.suffix.lower() != ".xmp":
+                if formats.suffix(target) in formats.PHOTO:
                     made.append(ExportedFile.at(canonical(target), draft, photo, not piece.is_draft))
             self._library.exports.add(made)  # first, so that no kill leaves a copy that a scan takes for a new photo
             for draft, target in ready:
                 publish(draft, target)
-        return stem + pieces[0].ending, bool(ready)
+        return [stem + piece.ending for piece in pieces[: len(photo.files)]], bool(ready)
 
 
-def _source_fault(photo: Photo) -> str | None:
-    try:
-        for file in photo.files:
+def _source_fault(files: Sequence[str]) -> str | None:
+    for file in files:
+        try:
             with open(file, "rb") as stream:
                 while stream.read(1 << 20):
                     pass
-    except FileNotFoundError:
-        return OFFLINE
-    except OSError as error:
-        return f"The file cannot be read: {error.strerror}."
+        except FileNotFoundError:
+            return f"{file} is a link to nothing." if os.path.islink(file) else OFFLINE
+        except OSError as error:
+            return f"The file {os.path.basename(file)} cannot be read: {error.strerror}."
     return None
+
+
+def namings(table: PhotoTable, rows: Sequence[int], album: str) -> dict[int, Naming]:
+    """By row, in order of capture. A photo with no capture time has that of its file."""
+    found = {}
+    for sequence, row in enumerate(sorted(rows, key=table["time_rank"].__getitem__), 1):
+        photo, time = table.photos[row], float(table["time"][row])
+        date = (
+            datetime.fromtimestamp(max(status_of(photo.path).modified / 1e9, 86_400))
+            if np.isnan(time)
+            else clock_time(time)
+        )
+        found[row] = Naming(Path(photo.path).stem, date, sequence, photo.camera, album or Path(photo.path).parent.name)
+    return found
 
 
 def export(
     library: Library, table: PhotoTable, rows: Sequence[int], options: ExportOptions, progress: Progress
 ) -> Exported:
     """`rows` are in order of rank. Running it again finishes an export that was cut off."""
-    result, digits = Exported(), max(3, len(str(len(rows))))
+    options.check()
+    folder = options.folder
+    result, digits, template = Exported(), max(3, len(str(len(rows)))), Template(options.name)
     try:
-        options.folder.mkdir(parents=True, exist_ok=True)
-        sweep_drafts(options.folder)
-        job, listed = _Export(library, options), [table.photos[row] for row in rows]
+        folder.mkdir(parents=True, exist_ok=True)
+        sweep_drafts(folder)
+        job, listed = (_Export(library, options), [table.photos[row] for row in rows])
         refresh(library, listed, progress)
         photos = dict(zip(rows, library.photos([photo.id for photo in listed]), strict=True))
+        naming, pictures = namings(table, rows, options.album), {}
         for rank, row in enumerate(progress.over("Exporting", rows), 1):
-            photo = photos[row]
+            photo, prefix = photos[row], f"{rank:0{digits}}_" if options.rank_prefix else ""
             try:
-                result.names[row], wrote = job.photo(photo, f"{rank:0{digits}}_" if options.rank_prefix else "")
+                pictures[row], wrote = job.photo(photo, prefix + template.stem(naming[row]))
+                result.names[row] = pictures[row][0]
                 result.already_there += not wrote
-            except _Unreadable as error:
+            except (_Unreadable, UsageError) as error:
                 result.failed[photo.path] = str(error)
-            except OSError:
-                if (fault := _source_fault(photo)) is None:
+            except OSError as error:
+                too_long = "Its new name would be too long for that drive." * (error.errno == errno.ENAMETOOLONG)
+                if not (fault := too_long or _source_fault(photo.files)):
                     raise
                 result.failed[photo.path] = fault
         if options.csv and result.names:
             lines = [delivered_line(table, row, name) for row, name in result.names.items()]
             text = csv_text(["file", *DELIVERED_FIELDS], lines)
-            write_new(options.folder / "wholeframe.csv", text.encode("utf-8-sig", "replace"))
-        if options.contact_sheet and result.names:
-            files = [(options.folder / name, photos[row]) for row, name in result.names.items()]
-            page = contact_sheet(library, files, bool(options.jpeg_side and options.apply_crop), progress)
-            write_new(options.folder / "wholeframe.html", page.encode(errors="replace"))
+            write_new(folder / "wholeframe.csv", text.encode("utf-8-sig", "replace"))
+        if options.gallery and result.names:
+            order = [row for row in (rows if options.rank_prefix else naming) if row in pictures]
+            title = options.title or UNTITLED  # a folder's name is not meant for the client
+            result.gallery = write_gallery(
+                library, folder, title, [(pictures[row], photos[row]) for row in order], progress
+            )
     except OSError as error:
         state = "Nothing was exported."
         if done := len(result.names):
             state = f"It got as far as {done:,} of {len(rows):,}. Export again, and what is done will be skipped."
-        raise WholeframeError(f"Could not write to {options.folder}: {error.strerror or error}. {state}") from error
+        raise WholeframeError(f"Could not write to {folder}: {error.strerror or error}. {state}") from error
     return result

@@ -1,4 +1,4 @@
-"""Writes marks to XMP sidecars, on request only."""
+"""Writes marks to XMP sidecars."""
 
 import errno
 import os
@@ -11,14 +11,14 @@ from typing import Any
 from wholeframe.catalog.catalog import update_photos
 from wholeframe.catalog.database import batches
 from wholeframe.catalog.events import Change
-from wholeframe.catalog.reconciling import contested
+from wholeframe.catalog.reconciling import contested, merged_words
 from wholeframe.catalog.records import Photo, marks_to_json
 from wholeframe.catalog.sidecar_records import SidecarRecord, known_sidecars, last_seen, owners, record_sidecars
 from wholeframe.errors import WholeframeError
+from wholeframe.fields import Kind
 from wholeframe.files import replace_with, sweep_drafts
 from wholeframe.jobs.importing import refresh
 from wholeframe.library.library import Library
-from wholeframe.photos import formats
 from wholeframe.photos.editors import EDITORS, Editor, has_foreign_crop, read_marks, write_marks
 from wholeframe.photos.facts import Owner
 from wholeframe.photos.finding import Finder, stamp
@@ -48,7 +48,7 @@ class Synced:
     failed: dict[str, str] = field(default_factory=dict)
     conflicts: dict[int, str] = field(default_factory=dict)  # by photo id
     crops_kept: list[str] = field(default_factory=list)
-    ignored_by_lightroom: list[Photo] = field(default_factory=list)
+    ignored: list[Photo] = field(default_factory=list)  # by the editor, which looks only inside their files
     flags_unshown: int = 0
     offline: int = 0  # with no new marks, though perhaps last synced for another editor
 
@@ -70,6 +70,12 @@ def _described(photo: Photo, names: list[str], theirs: Statement, stray: bool) -
     ]
     whose = "the sidecar was written for another photo that had this name; " if stray else ""
     return f"{photo.path}: {whose}{'; '.join(marks)}"
+
+
+def _merged_words(photo: Photo, names: list[str], theirs: Statement, seen: Statement) -> Statement:
+    """Words never conflict."""
+    of_words = (name for name in names if MARKS[name].kind is Kind.WORDS)
+    return {name: merged_words(getattr(photo, name), theirs.get(name), seen.get(name)) for name in of_words}
 
 
 def _write(path: str, packet: Packet, owner: Owner) -> None:
@@ -101,6 +107,8 @@ class _Sync:
 
     def _merge(self, photo: Photo, path: str, seen: dict[str, Statement], owner: Owner) -> None:
         exists, kind = os.path.lexists(path), sidecar_kind(path)
+        if exists and not os.path.exists(path):
+            raise BadXmp("it is a link to nothing")
         packet = read_sidecar(path) if exists else Packet()
         theirs, foreign_crop = read_marks(packet, photo.placement), has_foreign_crop(packet)
         stray = exists and kind in photo.strays
@@ -108,11 +116,13 @@ class _Sync:
         if not (photo.marked or photo.unsynced or reusable):
             return
         names = contested(photo.marks, theirs, seen.get(kind, {})) if exists and not reusable else []
-        names = [name for name in names if name != "crop" or not foreign_crop]
+        merged = {} if stray else _merged_words(photo, names, theirs, seen.get(kind, {}))
+        names = [name for name in names if name not in merged and (name != "crop" or not foreign_crop)]
         if names and self._rule is OnConflict.ASK:
             self.result.conflicts[photo.id] = _described(photo, names, theirs, stray)
             return
         taken = {name: theirs.get(name, BLANK[name]) for name in names} if self._rule is OnConflict.THEIRS else {}
+        taken |= merged
         marks = replace(photo.marks, **taken)
 
         # A mark that the photo's other files still hold must be denied in so many words.
@@ -136,8 +146,8 @@ class _Sync:
             strays = tuple(other for other in photo.strays if other != kind)
             self._changes[photo.id] = taken | {"seen": seen, "synced_json": marks_to_json(synced), "strays": strays}
         is_news = packet.changed or photo.unsynced
-        if self._editor == EDITORS["lightroom"] and is_news and photo.marked and formats.holds_own_xmp(photo.path):
-            self.result.ignored_by_lightroom.append(photo)
+        if is_news and photo.marked and not self._editor.reads_sidecar_of(photo.path):
+            self.result.ignored.append(photo)
 
     def _sync(self, photo: Photo, seen: dict[str, Statement], owner: Owner) -> None:
         path = photo.path

@@ -88,3 +88,12 @@ def same_moment(first: float | None, second: float | None) -> bool:
     if first is None or second is None:
         return False
     return abs(first - second) < 0.005 if is_precise(first) and is_precise(second) else first // 1 == second // 1
+
+
+class Rendition(NamedTuple):
+    """How a resized copy is made."""
+
+    long_side: int
+    quality: int
+    watermark: str = ""
+    keep_location: bool = False

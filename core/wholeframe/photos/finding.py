@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from wholeframe.photos import formats
 
+GALLERY_FOLDER = "wholeframe-gallery"
 THUMBNAIL_FOLDERS = {"@eadir", "@__thumb", "@recycle", "#recycle", "#snapshot", "$recycle.bin", "__macosx"}
-THUMBNAIL_FOLDERS |= {"captureone", "system volume information", "thmbnl", "nksc_param"}
+THUMBNAIL_FOLDERS |= {"captureone", "system volume information", "thmbnl", "nksc_param", GALLERY_FOLDER}
 PACKAGES = (".lrdata", ".cocatalog", ".photoslibrary", ".aplibrary")
 
 

@@ -1,6 +1,6 @@
 """Reads and edits single properties of an XMP packet, leaving all else as it was."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from typing import Any
 
@@ -101,11 +101,6 @@ class Packet:
     def set_items(self, name: str, items: list[str]) -> None:
         """No items remove the property."""
         self._write(name, items, _ARRAYS.get(name, "rdf:Bag"))
-
-    def add_items(self, name: str, items: Sequence[str]) -> None:
-        """After those that are there."""
-        if items:
-            self.set_items(name, list(dict.fromkeys(filter(None, [*(self.items(name) or ()), *items]))))
 
     def _write(self, name: str, items: list[str], array_kind: str | None) -> None:
         if (self.items(name) or []) == items:
