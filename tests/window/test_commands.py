@@ -14,7 +14,7 @@ from wholeframe_app.window.commands.sections import SECTIONS, Section
 from wholeframe_app.window.state import Mode
 
 NEED_NOTHING = {
-    *("file.import_folder", "file.import_files", "app.preferences", "app.quit"),
+    *("file.ingest", "file.import_folder", "file.import_files", "app.preferences", "app.quit"),
     *("models.train", "models.manage", "help.keys", "help.logs", "help.about"),
 }
 
@@ -49,7 +49,9 @@ def test_an_empty_window_offers_only_what_needs_no_album(user, tmp_path):
     press_every_disabled_key(user)
     assert user.window.welcome.isVisible() and user.window.state.mode is Mode.GRID
     user.drop(tmp_path)
-    assert enabled(user) == NEED_NOTHING | {"album.rescan", "album.rename", "album.remove"}
+    assert enabled(user) == NEED_NOTHING | {
+        f"album.{one}" for one in ("rescan", "rename", "remove", "watch", "add_folder")
+    }
     user.window.commands["album.remove"].trigger()
     user.click("Remove")
     assert enabled(user) == NEED_NOTHING

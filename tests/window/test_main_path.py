@@ -154,9 +154,9 @@ def test_export_remembers_its_choices_but_never_to_keep_the_location(user, shoot
     user.drop(shoot)
     user.press("Ctrl+E")
     dialog = user.dialog()
-    dialog.kind.setCurrentText("Resized JPEGs")
-    dialog.side.setValue(300)
-    for box in (dialog.csv, dialog.crop, dialog.location):
+    dialog.fields.kind.setCurrentText("Resized JPEGs")
+    dialog.fields.side.setValue(300)
+    for box in map(dialog.fields.boxes.get, ("csv", "apply_crop", "keep_location")):
         box.click()
     dialog.folder.edit.setText(str(tmp_path / "out"))
     user.click("Export")
@@ -166,8 +166,12 @@ def test_export_remembers_its_choices_but_never_to_keep_the_location(user, shoot
     user.settle()
     user.press("Ctrl+E")
     dialog = user.dialog()
-    assert (dialog.kind.currentData(), dialog.side.value()) == ("jpeg", 300)
-    assert [box.isChecked() for box in (dialog.csv, dialog.crop, dialog.location)] == [True, False, False]
+    assert (dialog.fields.kind.currentData(), dialog.fields.side.value()) == ("jpeg", 300)
+    assert [box.isChecked() for box in map(dialog.fields.boxes.get, ("csv", "apply_crop", "keep_location"))] == [
+        True,
+        False,
+        False,
+    ]
     user.click("Cancel")
 
 

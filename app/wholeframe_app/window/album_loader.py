@@ -13,6 +13,7 @@ from wholeframe.inference.downloads import face_models
 from wholeframe.jobs import remote
 from wholeframe.jobs.albums import rescan_and_score, score_other_albums
 from wholeframe.jobs.importing import Imported
+from wholeframe.jobs.scoring import Scoring
 from wholeframe.library.table import PhotoTable
 from wholeframe.wording import by_name, counted, first_few
 from wholeframe_app.window.tasks import Task, TaskSlot
@@ -56,6 +57,8 @@ class AlbumLoader(QObject):
         self._models_changed.setSingleShot(True)
         self._watcher.directoryChanged.connect(lambda: self._models_changed.start(1500))
         self._models_changed.timeout.connect(self._check_faces)
+        self.arrived, self._more_to_score = QTimer(self, singleShot=True), False
+        self.arrived.timeout.connect(self._show_arrivals)
 
     def warm_up(self) -> None:
         for pool in (self._space.images.workers, self._library.decoders):
@@ -80,6 +83,26 @@ class AlbumLoader(QObject):
             self._space.images.pictures.forget_failures()
             self._space.images.close_ups.forget_failures()
             self.started.emit(self.job.start(lambda task: self._keep(task, album, announce, resort)))
+
+    def take_arrivals(self, album_id: int) -> None:
+        """A job has added photos to that album. The larger it is, the less often it is loaded again."""
+        if self.album and self.album.id == album_id and not self.arrived.isActive():
+            self.arrived.start(min(len(self._space.table), 5000))
+
+    def _show_arrivals(self) -> None:
+        self._more_to_score = self.job.running
+        if self.job.running:
+            self.reload()
+        elif album := self.album:
+            self.backlog.cancel()
+            self.started.emit(self.job.start(lambda task: self._score_arrivals(task, album)))
+
+    def _score_arrivals(self, task: Task, album: Album) -> None:
+        self.scoring = True
+        ids = [photo.id for photo in self._load(task, album).photos]
+        Scoring(self._library, task.progress, wanted_first=lambda: self._space.on_screen).run(ids)
+        self._load(task, album)
+        task.post(self._finish, album, False)
 
     def reload(self) -> None:
         """Pick up what another program changed in the catalog."""
@@ -137,4 +160,6 @@ class AlbumLoader(QObject):
     def _finish(self, album: Album, resort: bool) -> None:
         self.scoring = False
         self.settled.emit(resort)
+        if self._more_to_score:
+            return self.arrived.start(50)
         self.started.emit(self.backlog.start(lambda task: score_other_albums(self._library, album, task.progress)))

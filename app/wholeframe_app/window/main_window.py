@@ -15,11 +15,13 @@ from wholeframe_app.window.commands.builtin import all_commands
 from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.sections import Menu, Section
 from wholeframe_app.window.controllers.albums import AlbumSwitcher
+from wholeframe_app.window.controllers.intake import Intake
 from wholeframe_app.window.controllers.jobs import JobRunner
 from wholeframe_app.window.controllers.loading import LoadingReporter
 from wholeframe_app.window.controllers.navigation import Navigation
 from wholeframe_app.window.controllers.review import ReviewSession
 from wholeframe_app.window.controllers.session import SavedSession
+from wholeframe_app.window.controllers.sidecars import SidecarKeeper
 from wholeframe_app.window.menus import build_menus
 from wholeframe_app.window.panels.albums import AlbumList, Sidebar
 from wholeframe_app.window.panels.banners import Banners
@@ -67,6 +69,8 @@ class MainWindow(QMainWindow):
         self.review = ReviewSession(self.space, self.loader, self.state)
         self.albums = AlbumSwitcher(self.space, self.loader, self.state, self.album_list, self.banners)
         self.jobs = JobRunner(self, self.status, self.banners)
+        self.intake = Intake(self, self.space, self.albums, self.jobs, self.banners)
+        self.sidecars = SidecarKeeper(self, self.space, self.jobs, self.banners)
         self._session = SavedSession(self.space, self.state, self.navigation, self.albums)
         self._context = Context(
             parent=self,
@@ -75,6 +79,8 @@ class MainWindow(QMainWindow):
             navigation=self.navigation,
             review=self.review,
             albums=self.albums,
+            intake=self.intake,
+            sidecars=self.sidecars,
             preferences=self.preferences,
             jobs=self.jobs,
             banners=self.banners,
@@ -90,7 +96,9 @@ class MainWindow(QMainWindow):
 
     def _add_stage(self) -> None:
         space, state = self.space, self.state
-        self.welcome = Welcome(space, state, self.loader, self.commands["file.import_folder"].trigger)
+        self.welcome = Welcome(
+            space, state, self.loader, *(self.commands[f"file.{one}"].trigger for one in ("import_folder", "ingest"))
+        )
         self.grid = Grid(space, state)
         self.viewer = Viewer(space, state, self.navigation.panes, self.navigation.display, self.review)
         self.filmstrip = Filmstrip(space)
@@ -186,8 +194,11 @@ class MainWindow(QMainWindow):
             self.loader.reload_if_changed()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.jobs.ask_before_quitting():
+        if self.jobs.ask_before_quitting() or (event.spontaneous() and self.sidecars.remind_before_quitting()):
             return event.ignore()
+        self.intake.timer.stop()
+        self.sidecars.timer.stop()
+        self.loader.arrived.stop()
         self._session.save(self)
         self.review.store()
         tasks = self.findChildren(Task)

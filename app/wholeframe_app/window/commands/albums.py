@@ -4,14 +4,24 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
+from wholeframe.catalog.records import Album
+from wholeframe.jobs.albums import add_folder
 from wholeframe.photos import formats
 from wholeframe_app.window.commands.conditions import has_album, has_photos
 from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
 from wholeframe_app.window.commands.sections import Section
+from wholeframe_app.window.dialogs.base import FormDialog
 from wholeframe_app.window.dialogs.clock import ClockDialog
 from wholeframe_app.window.dialogs.message import message
+from wholeframe_app.window.parts.controls import choice_of, label
 from wholeframe_app.window.state import Mode
+
+
+@command("file.ingest", "Ingest from a card…", Section.IMPORT, keys=["Ctrl+I"])
+def ingest(context: Context) -> None:
+    """Copy cards to a folder, and check every copy."""
+    context.intake.ask()
 
 
 @command("file.import_folder", "Import a folder…", Section.IMPORT, keys=["Ctrl+O"])
@@ -34,6 +44,61 @@ def rescan(context: Context) -> None:
     context.albums.loader.refresh(announce=True)
 
 
+def _has_folders(context: Context) -> bool:
+    album = context.albums.loader.album
+    return album is not None and any(formats.suffix(source) not in formats.PHOTO for source in album.sources[:20])
+
+
+def _is_watched(context: Context) -> bool:
+    return context.intake.is_watching(context.albums.loader.album)
+
+
+@command("album.watch", "Watch for new photos", Section.ALBUM, enabled=_has_folders, checked=_is_watched)
+def watch(context: Context) -> None:
+    """Take in photos as they arrive in the album's folders, as from a tethered camera."""
+    if album := context.albums.loader.album:
+        (context.intake.stop_watching if _is_watched(context) else context.intake.watch)(album)
+
+
+def _reopen(context: Context, album: Album) -> None:
+    """With its new folders, which a watch takes in too."""
+    was_watched = _is_watched(context)
+    context.intake.stop_watching(album)
+    context.albums.open(album.id, announce=True)
+    if was_watched:
+        context.intake.watch(album)
+
+
+@command("album.add_folder", "Add a folder to the album…", Section.ALBUM, enabled=has_album)
+def add_a_folder(context: Context) -> None:
+    if (album := context.albums.current) and (
+        folder := QFileDialog.getExistingDirectory(context.parent, "Add a folder")
+    ):
+        _reopen(context, add_folder(context.library, album, Path(folder)))
+
+
+def _has_other_albums(context: Context) -> bool:
+    return context.albums.count > 1
+
+
+@command("album.merge", "Merge another album into this…", Section.ALBUM, enabled=_has_other_albums)
+def merge_albums(context: Context) -> None:
+    albums = {album.id: album for album in context.library.albums.all()}
+    assert context.albums.current is not None
+    this = albums.pop(context.albums.current.id)
+
+    def merge() -> None:
+        context.intake.stop_watching(other := albums[choice.currentData()])
+        _reopen(context, context.library.albums.merge(this, other))
+
+    dialog = FormDialog(context.parent, "Merge albums", "Merge")
+    dialog.form.addRow("Album", choice := choice_of("Album", {key: album.name for key, album in albums.items()}))
+    dialog.form.addRow("", label(f"Its folders and photos join “{this.name}”. No file is moved.", "faint", wrap=True))
+    dialog.accepted.connect(merge)
+    choice.setFocus()
+    dialog.open()
+
+
 @command("album.rename", "Rename the album", Section.ALBUM, keys=["F2"], enabled=has_album)
 def rename_album(context: Context) -> None:
     context.state.panels_shown = True
@@ -45,7 +110,12 @@ def rename_album(context: Context) -> None:
 def remove_album(context: Context) -> None:
     if album := context.albums.current:
         text = f"Remove “{album.name}” from the list? The photos stay where they are, and their marks are remembered."
-        message(context.parent, "Remove the album", text, Remove=lambda: context.albums.remove(album))
+
+        def remove() -> None:
+            context.intake.stop_watching(album)
+            context.albums.remove(album)
+
+        message(context.parent, "Remove the album", text, Remove=remove)
 
 
 @command("album.shift_clock", "Shift a camera's clock…", Section.ALBUM, enabled=has_photos)

@@ -35,4 +35,5 @@ def preferences(context: Context) -> None:
 
 @command("app.quit", "Quit", Section.APPLICATION, keys=["Ctrl+Q"])
 def quit_program(context: Context) -> None:
-    context.parent.close()
+    if not context.sidecars.remind_before_quitting():
+        context.parent.close()

@@ -6,6 +6,7 @@ from wholeframe_app.window.commands import (  # noqa: F401
     crops,
     delivery,
     editing,
+    editor,
     help_menu,
     marks,
     models,

@@ -8,9 +8,11 @@ from PySide6.QtWidgets import QWidget
 
 from wholeframe.library.library import Library
 from wholeframe_app.window.controllers.albums import AlbumSwitcher
+from wholeframe_app.window.controllers.intake import Intake
 from wholeframe_app.window.controllers.jobs import JobRunner
 from wholeframe_app.window.controllers.navigation import Navigation
 from wholeframe_app.window.controllers.review import ReviewSession
+from wholeframe_app.window.controllers.sidecars import SidecarKeeper
 from wholeframe_app.window.panels.banners import Banners
 from wholeframe_app.window.preferences import Preferences
 from wholeframe_app.window.state import WindowState
@@ -35,6 +37,8 @@ class Context:
     navigation: Navigation
     review: ReviewSession
     albums: AlbumSwitcher
+    intake: Intake
+    sidecars: SidecarKeeper
     preferences: Preferences
     jobs: JobRunner
     banners: Banners
@@ -54,6 +58,7 @@ class Context:
             self.navigation.panes.changed,
             self.preferences.changed,
             self.review.changed,
+            self.intake.changed,
         )
         for signal in signals:
             signal.connect(listener)

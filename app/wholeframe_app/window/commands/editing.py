@@ -1,10 +1,13 @@
 """Undoing and selecting."""
 
 from wholeframe.library.marking import Edit
-from wholeframe_app.window.commands.conditions import has_current_photo
+from wholeframe.library.name_lists import listed_photos
+from wholeframe_app.window.commands.conditions import has_current_photo, has_photos
 from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
 from wholeframe_app.window.commands.sections import Section
+from wholeframe_app.window.dialogs.name_list import NameListDialog
+from wholeframe_app.window.state import Mode
 
 
 def _can_undo(context: Context) -> bool:
@@ -45,3 +48,22 @@ def select_all(context: Context) -> None:
 @command("edit.select_one", "Select one", Section.SELECTION, keys=["Ctrl+D"], enabled=has_current_photo)
 def select_one(context: Context) -> None:
     context.space.step(0)
+
+
+@command("edit.select_listed", "Select from a list…", Section.SELECTION, keys=["Ctrl+V"], enabled=has_photos)
+def select_listed(context: Context) -> None:
+    """Paste names or numbers, such as a client's favourites."""
+    space = context.space
+
+    def select(text: str) -> None:
+        found = listed_photos(context.library, space.table.photos, text)
+        if found.ids:
+            context.state.query = ""
+            context.navigation.enter(Mode.GRID)
+            space.rearrange(chosen={}, people=())
+            context.navigation.show_only(found.ids, found.text, again=None)
+            space.select(space.shown[0], space.shown)
+        else:
+            context.banners.tell("list", found.text)
+
+    NameListDialog(context.parent, select).open()

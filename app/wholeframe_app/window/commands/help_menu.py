@@ -9,7 +9,7 @@ from wholeframe_app.window.commands.registry import Command, command, commands_i
 from wholeframe_app.window.commands.sections import SECTIONS, Menu, Section
 from wholeframe_app.window.dialogs.keys import KeyLines, KeysDialog
 from wholeframe_app.window.dialogs.message import message
-from wholeframe_app.window.parts.desktop import open_folder
+from wholeframe_app.window.parts.desktop import open_path
 
 _COLUMNS = ((Menu.PHOTO, Menu.EDIT, Menu.PEOPLE), (Menu.VIEW,), (Menu.CULL, Menu.FILE, Menu.MODELS, Menu.HELP))
 # Keys that the views handle themselves, or that are too many to list one by one.
@@ -44,7 +44,7 @@ def list_keys(context: Context) -> None:
 
 @command("help.logs", "Show the log folder", Section.HELP)
 def show_logs(context: Context) -> None:
-    open_folder(log_folder())
+    open_path(log_folder())
 
 
 @command("help.about", "About Wholeframe", Section.HELP)

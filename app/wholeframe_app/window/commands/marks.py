@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from wholeframe.library import naming
+from wholeframe.library.describing import Description
 from wholeframe.photos.marks import Flag, Label
 from wholeframe.wording import counted
 from wholeframe_app.window.commands.conditions import has_current_photo, has_photos, has_selection
 from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
 from wholeframe_app.window.commands.sections import Section
+from wholeframe_app.window.dialogs.describe import DescribeDialog
 from wholeframe_app.window.state import Mode
 
 
@@ -95,3 +97,16 @@ def toggle_auto_advance(context: Context) -> None:
 def dismiss_warnings(context: Context) -> None:
     """Say that nobody here blinks, and that nothing is soft."""
     naming.dismiss_warnings(context.space.history, context.space.table, _targets(context))
+
+
+@command("mark.describe", "Caption and keywords…", Section.MARKING, keys=["Ctrl+K"], enabled=_can_mark)
+def describe(context: Context) -> None:
+    """Also the creator and the copyright."""
+    space, photos = context.space, context.space.photos(_targets(context))
+
+    def apply(words: Description) -> None:
+        if words:
+            now = context.library.photos([photo.id for photo in photos])
+            space.history.apply("Describe", [(photo, words.marks_for(photo)) for photo in now])
+
+    DescribeDialog(context.parent, photos, space.table.photos, apply).open()

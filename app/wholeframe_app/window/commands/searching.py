@@ -25,9 +25,8 @@ def _results_text(words: str, found: searching.Found) -> str:
     if is_a_file_name(words):
         return f"{counted(found.written, 'photo is', 'photos are')} named like “{words}”."
     if found.written:
-        return (
-            f"{counted(found.written, 'photo has', 'photos have')} “{words}” in a name; those that look like it follow."
-        )
+        having = counted(found.written, "photo has", "photos have")
+        return f"{having} “{words}” in a name, caption or keyword; those that look like it follow."
     return f"Best matches for “{words}” first."
 
 

@@ -22,6 +22,7 @@ class Section(Enum):
     IMPORT = auto()
     ALBUM = auto()
     DELIVERY = auto()
+    REJECTS = auto()
     APPLICATION = auto()
     HISTORY = auto()
     SELECTION = auto()
@@ -30,6 +31,7 @@ class Section(Enum):
     LABELS = auto()
     MARKING = auto()
     STACKS = auto()
+    FILES = auto()
     MODES = auto()
     DISPLAY = auto()
     MOVING = auto()
@@ -44,9 +46,9 @@ class Section(Enum):
 
 
 SECTIONS: dict[Menu, tuple[Section, ...]] = {
-    Menu.FILE: (Section.IMPORT, Section.ALBUM, Section.DELIVERY, Section.APPLICATION),
+    Menu.FILE: (Section.IMPORT, Section.ALBUM, Section.DELIVERY, Section.REJECTS, Section.APPLICATION),
     Menu.EDIT: (Section.HISTORY, Section.SELECTION),
-    Menu.PHOTO: (Section.FLAGS, Section.STARS, Section.LABELS, Section.MARKING, Section.STACKS),
+    Menu.PHOTO: (Section.FLAGS, Section.STARS, Section.LABELS, Section.MARKING, Section.STACKS, Section.FILES),
     Menu.VIEW: (Section.MODES, Section.DISPLAY, Section.MOVING, Section.ARRANGING),
     Menu.CULL: (Section.REVIEW, Section.PICKS, Section.CROPS, Section.SEARCH),
     Menu.PEOPLE: (Section.PEOPLE,),

@@ -29,6 +29,10 @@ class AlbumSwitcher:
         """The open album, by its newest name."""
         return self._listing.current
 
+    @property
+    def count(self) -> int:
+        return self._listing.count()
+
     def open(self, album_id: int | None, announce: bool = False) -> None:
         """That album, or else the newest."""
         self._load(self._listing.refill(album_id), announce)

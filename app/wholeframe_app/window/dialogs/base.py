@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPushButton, QWidget
 
-from wholeframe_app.window.parts.controls import column
+from wholeframe_app.window.parts.controls import column, row
 
 
 class Dialog(QDialog):
@@ -22,11 +22,12 @@ class FormDialog(Dialog):
         super().__init__(parent, title)
         self.setMinimumWidth(500)
         self.form = QFormLayout(verticalSpacing=9)
+        self.beside = row(self.form)  # for what stands next to the fields
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.setLayout(column(self.form, buttons, margin=16))
+        self.setLayout(column(self.beside, buttons, margin=16))
         for one in buttons.findChildren(QPushButton):
             one.setAutoDefault(False)
         self.ok.setDefault(True)

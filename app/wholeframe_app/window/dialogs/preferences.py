@@ -33,7 +33,15 @@ class PreferencesDialog(FormDialog):
         self.auto_advance = QCheckBox("Go to the next photo after each mark")
         self.auto_advance.setChecked(settings.auto_advance)
         self.form.addRow("Score with", self.device)
-        self.form.addRow("Write sidecars for", self.editor)
+        self.program = PathField("The editor's program", "All files (*)")
+        self.program.edit.setText(settings.editor_program)
+        self.program.edit.setPlaceholderText("Where it is usually installed")
+        self.editor.currentIndexChanged.connect(self.program.edit.clear)
+        self.auto_sync = QCheckBox("Write sidecars as I go")
+        self.auto_sync.setChecked(settings.auto_sync)
+        self.form.addRow("My editor", self.editor)
+        self.form.addRow("Its program", self.program)
+        self.form.addRow("", self.auto_sync)
         self.form.addRow("Thumbnail cache", self.cache_size)
         self.form.addRow("Keep thumbnails in", self.cache_folder)
         self.form.addRow("", self.auto_advance)
@@ -60,6 +68,8 @@ class PreferencesDialog(FormDialog):
         self._preferences.change(
             use_gpu=self.device.currentData(),
             editor=self.editor.currentData(),
+            editor_program=self.program.path,
+            auto_sync=self.auto_sync.isChecked(),
             cache_megabytes=self.cache_size.value(),
             cache_folder=self.cache_folder.path,
             faces=self.faces.isChecked(),

@@ -1,5 +1,7 @@
 """The side panel: the current photo's faces, and plain words. Numbers fold away."""
 
+from textwrap import shorten
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QScrollArea
 
@@ -30,6 +32,7 @@ class DetailsPanel(QScrollArea):
         self.scenes = Bars("Scenes")
         self.subnets.setToolTip("Each sub-network judges the whole frame through a grid of this size")
         self.exif = label(style="faint", wrap=True)
+        self.words = label(wrap=True)
         scores = Fold("Score", column(self.measures), is_open=True)
         self.score = scores.heading
         self._of_the_model = (
@@ -37,7 +40,9 @@ class DetailsPanel(QScrollArea):
             Fold("Scene", column(self.scenes)),
         )
         folds = scores, Fold("Camera", column(self.histogram, self.exif), is_open=True), *self._of_the_model
-        self._body = body = holding(column(self.name, self.faces, self.findings, *folds, STRETCH, margin=10), "side")
+        self._body = body = holding(
+            column(self.name, self.faces, self.findings, self.words, *folds, STRETCH, margin=10), "side"
+        )
         body.setFixedWidth(247)  # a long name must not widen it
         self.setWidget(body)
         self.setWidgetResizable(True)
@@ -66,6 +71,9 @@ class DetailsPanel(QScrollArea):
         self.score.setText(unscored if photo.score is None else f"Score {photo.score:.0f}")
         self.findings.setText("\n".join(f"• {text}" if len(found) > 1 else text for text in found))
         self.findings.setVisible(bool(self.findings.text()))
+        words = photo.caption, ", ".join(photo.keywords), photo.creator and f"By {photo.creator}", photo.copyright
+        self.words.setText("\n".join(shorten(text, 240, placeholder="…") for text in words if text))
+        self.words.setVisible(any(words))
         for part in (self.measures, *self._of_the_model):
             part.setVisible(photo.score is not None)
         prediction = photo.prediction

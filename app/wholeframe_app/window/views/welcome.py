@@ -20,7 +20,12 @@ class Welcome(QWidget):
     """A drop zone, which lights up under a drag; or it says why the open album shows nothing."""
 
     def __init__(
-        self, space: Workspace, state: WindowState, loader: AlbumLoader, choose_folder: Callable[[], object]
+        self,
+        space: Workspace,
+        state: WindowState,
+        loader: AlbumLoader,
+        choose_folder: Callable[[], object],
+        ingest: Callable[[], object],
     ) -> None:
         super().__init__()
         self._loader, self._state = loader, state
@@ -28,7 +33,8 @@ class Welcome(QWidget):
         picture.setPixmap(icon("folder-multiple-image", theme.DIM).pixmap(88))
         kinds = label("RAW, JPEG, HEIC and more, from a card or a drive.", "faint")
         promise = label("Photos are read where they are, never changed, and never leave this computer.", "faint")
-        parts = picture, self.invitation, kinds, button("Choose a folder…", choose_folder, "primary"), promise
+        buttons = row(button("Choose a folder…", choose_folder, "primary"), button("Ingest from a card…", ingest))
+        parts = picture, self.invitation, kinds, buttons, promise
         self.setLayout(layout := column(STRETCH, *(row(STRETCH, part, STRETCH) for part in parts), STRETCH))
         layout.setSpacing(14)
         space.arranged.connect(self._invite)
