@@ -75,7 +75,9 @@ def main() -> int:
     install_qt_libraries()
     install_packages("[dev]" if testing else "")
     if testing:
-        return subprocess.run([PYTHON, "-m", "pytest", *sys.argv[2:]], cwd=ROOT).returncode
+        subprocess.run([PYTHON, "-m", "compileall", "-q", "core", "app"], cwd=ROOT)  # tests start many processes
+        spread = ["-n", "logical", "--maxprocesses", "4", "--dist", "worksteal"]
+        return subprocess.run([PYTHON, "-m", "pytest", *spread, *sys.argv[2:]], cwd=ROOT).returncode
     return subprocess.run([PYTHON, "-m", "wholeframe_app", *sys.argv[1:]]).returncode
 
 
