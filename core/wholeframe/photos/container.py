@@ -15,8 +15,8 @@ exiv2.LogMsg.setLevel(exiv2.LogMsg.Level.mute)
 class Container:
     """An open file's bytes, with its EXIF tags, XMP and embedded previews."""
 
-    def __init__(self, data: mmap.mmap) -> None:
-        self.data = data
+    def __init__(self, path: str, data: mmap.mmap) -> None:
+        self.path, self.data = path, data
         self._image: Any = None
         with suppress(exiv2.Exiv2Error):  # an unknown or damaged header may still decode
             image = exiv2.ImageFactory.open(data)
@@ -93,7 +93,7 @@ def opened(path: str) -> Iterator[Container]:
             data = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
         except ValueError:
             raise UnreadablePhoto("The file is empty.") from None
-    container = Container(data)
+    container = Container(path, data)
     try:
         yield container
     finally:

@@ -9,10 +9,12 @@ from PIL import ExifTags, Image, UnidentifiedImageError
 
 from wholeframe.errors import UnreadablePhoto
 from wholeframe.geometry import upright_size
-from wholeframe.photos import formats, jpeg_xl
-from wholeframe.photos.colour import eight_bit, space_of
+from wholeframe.photos import formats, jpeg, jpeg_xl
+from wholeframe.photos.colour import Space, coded, eight_bit, space_of
 from wholeframe.photos.container import Container, opened
+from wholeframe.photos.float_tiff import is_float_tiff, open_float_tiff
 from wholeframe.photos.formats import FULL_SIZE_FROM
+from wholeframe.photos.heif_items import primary_properties
 from wholeframe.photos.metadata import read_orientation, read_space
 from wholeframe.photos.pixels import CUT_SHORT, Decoded, check_size, fitted
 from wholeframe.photos.raw import decode_raw
@@ -35,7 +37,9 @@ def _open(path: str) -> Image.Image:
 def _pending_orientation(image: Image.Image, container: Container) -> int:
     """What is left to do once the format's own decoder has turned the pixels."""
     if image.format == "HEIF":
-        turned = re.search(rb"\0\0\0\x09(irot[\1-\3]|imir)", container.data[: container.data.find(b"mdat")])
+        turned = any(
+            kind == b"imir" or (kind == b"irot" and any(value)) for kind, value in primary_properties(container.data)
+        )
         return 1 if turned else read_orientation(container) or 1
     if image.format in ("TIFF", None):
         return 1
@@ -44,11 +48,24 @@ def _pending_orientation(image: Image.Image, container: Container) -> int:
     return read_orientation(container) or 1
 
 
+def _space(image: Image.Image, container: Container) -> Space:
+    """Pillow passes over the codes in an AVIF and in a PNG."""
+    data, named = container.data, None
+    for kind, value in primary_properties(data):
+        if kind == b"colr" and value.startswith(b"nclx"):
+            named = coded(int.from_bytes(value[4:6]), int.from_bytes(value[6:8]))
+    if image.format == "PNG" and (chunk := re.search(rb"(?s)\0\0\0\x04cICP(.)(.)", data[: data.find(b"IDAT")])):
+        return coded(ord(chunk[1]), ord(chunk[2]))
+    return (named if named and named.is_hdr else space_of(image.info)) or named or read_space(container)
+
+
 def upright_size_of(path: str, container: Container) -> tuple[int, int]:
     """From the header alone."""
     try:
         if jpeg_xl.is_jpeg_xl(container):
             return upright_size(jpeg_xl.stored_size(container), read_orientation(container) or 1)
+        if is_float_tiff(container):
+            return upright_size(container.size, read_orientation(container) or 1)
         with _open(path) as image:
             return upright_size(image.size, _pending_orientation(image, container))
     except (UnreadablePhoto, *_DAMAGE):
@@ -58,12 +75,15 @@ def upright_size_of(path: str, container: Container) -> tuple[int, int]:
 def _decode_rendered(path: str, container: Container, long_side: int | None) -> Decoded:
     try:
         check_size(*container.size)
-        image = jpeg_xl.open_jpeg_xl(container) if jpeg_xl.is_jpeg_xl(container) else _open(path)
-        size, orientation = image.size, _pending_orientation(image, container)
-        space = space_of(image.info) or read_space(container)
-        if long_side:
-            image.draft(None, fitted(size, long_side))
-        image.load()
+        if is_float_tiff(container):
+            image, space = open_float_tiff(container)
+            return Decoded(image, image.size, 1, space)
+        with jpeg_xl.open_jpeg_xl(container) if jpeg_xl.is_jpeg_xl(container) else _open(path) as header:
+            size, orientation, space = header.size, _pending_orientation(header, container), _space(header, container)
+            if long_side:
+                header.draft(None, fitted(size, long_side))
+            image = jpeg.decoded(container.data, header) if container.data[:2] == jpeg.START else header
+            image.load()
     except _DAMAGE as error:
         if getattr(error, "errno", None):
             raise
@@ -91,3 +111,8 @@ def decode(files: list[str], long_side: int | None = None) -> Decoded:
         if formats.is_raw(files[0]) and container.data[:2] != b"\xff\xd8":
             return decode_raw(container, long_side)
         return _decode_rendered(files[0], container, long_side)
+
+
+def check(path: str) -> None:
+    """Raises UnreadablePhoto for a damaged file."""
+    decode([path], 1)

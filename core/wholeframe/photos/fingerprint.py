@@ -59,7 +59,7 @@ def reaches_its_end(container: Container, span: tuple[int, int]) -> bool:
     """False for a file that is still being copied, or never finished."""
     data, (start, end) = container.data, span
     if data[:2] == b"\xff\xd8":
-        return data.rfind(b"\xff\xd9", start) > 0
+        return data.rfind(b"\xff\xd9", start) > 0 or data[-4:] == b"SEFT"  # a Samsung panorama has no end marker
     if data[:4] == b"\x89PNG":
         return data.rfind(b"IEND", start) > 0
     if data[4:8] == b"ftyp":

@@ -1,4 +1,4 @@
-"""Finds the coded pictures in a HEIF or AVIF file, where they share a box with the metadata."""
+"""Finds the coded pictures in a HEIF or AVIF file, and the properties of the main one."""
 
 import io
 from collections.abc import Iterator
@@ -50,11 +50,39 @@ def _locations(contents: bytes) -> Iterator[tuple[int, Span]]:
                 yield item, (start, start + length)
 
 
+def _inside(data: Any, start: int, end: int) -> dict[bytes, Span]:
+    return {name: (at, min(to, len(data))) for name, at, to in boxes(data, start, end)}
+
+
+def _meta(data: Any) -> dict[bytes, Span]:
+    """It may come before the pictures or after them."""
+    top = boxes(data, 0, len(data)) if data[4:8] == b"ftyp" else ()
+    return next((_inside(data, start + 4, end) for kind, start, end in top if kind == b"meta"), {})
+
+
 def picture_spans(data: Any) -> list[Span]:
     """Where each tile, thumbnail and auxiliary picture starts and ends; none in any other kind of file."""
-    for kind, start, end in boxes(data, 0, len(data)) if data[4:8] == b"ftyp" else ():
-        parts = {name: (at, to) for name, at, to in boxes(data, start + 4, end)} if kind == b"meta" else {}
-        if b"iinf" in parts and b"iloc" in parts:
-            pictures = _picture_ids(data, *parts[b"iinf"])
-            return [span for item, span in _locations(data[slice(*parts[b"iloc"])]) if item in pictures]
+    parts = _meta(data)
+    if not (b"iinf" in parts and b"iloc" in parts):
+        return []
+    pictures = _picture_ids(data, *parts[b"iinf"])
+    return [span for item, span in _locations(data[slice(*parts[b"iloc"])]) if item in pictures]
+
+
+def primary_properties(data: Any) -> list[tuple[bytes, bytes]]:
+    """The type and first bytes of each, by ISO/IEC 23008-12, 9.3. A thumbnail or a gain map has its own."""
+    parts = _meta(data)
+    inner = _inside(data, *parts[b"iprp"]) if b"iprp" in parts and b"pitm" in parts else {}
+    if not (b"ipco" in inner and b"ipma" in inner):
+        return []
+    primary = int.from_bytes(data[slice(*parts[b"pitm"])][4:8])
+    properties = [(kind, data[at : min(to, at + 16)]) for kind, at, to in boxes(data, *inner[b"ipco"])]
+    stream = io.BytesIO(data[slice(*inner[b"ipma"])])
+    head = stream.read(8).ljust(8, b"\0")
+    id_size, index_size = 4 if head[0] else 2, 1 + head[3] % 2
+    while item := stream.read(id_size):
+        count = int.from_bytes(stream.read(1))
+        indices = [int.from_bytes(stream.read(index_size)) % 2 ** (8 * index_size - 1) for _ in range(count)]
+        if int.from_bytes(item) == primary:
+            return [properties[index - 1] for index in indices if 0 < index <= len(properties)]
     return []

@@ -1,6 +1,7 @@
 """RAW files: the camera's own preview where it is large enough, else LibRaw's development."""
 
 import io
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -23,18 +24,30 @@ _ORIENTATION_BY_FLIP = {0: 1, 1: 2, 2: 4, 3: 3, 4: 5, 5: 8, 6: 6, 7: 7}
 
 def _libraw(container: Container) -> Any:
     raw = rawpy.RawPy()
-    container.data.seek(0)
-    raw.open_buffer(container.data)
+    if container.path.isascii():  # then it need not read the whole file, and no encoding can go wrong
+        raw.open_file(container.path)
+    else:
+        container.data.seek(0)
+        raw.open_buffer(container.data)
     return raw
 
 
+def _picture_area(sizes: Any) -> Box:
+    """Of what LibRaw develops, the part that is not the border or the padding of tiles."""
+    left, top = sizes.crop_left_margin - sizes.left_margin, sizes.crop_top_margin - sizes.top_margin
+    right, bottom = left + sizes.crop_width, top + sizes.crop_height
+    if 0 <= left < right <= sizes.width and 0 <= top < bottom <= sizes.height:
+        return Box(left / sizes.width, top / sizes.height, right / sizes.width, bottom / sizes.height)
+    return WHOLE
+
+
 def sensor(container: Container) -> tuple[tuple[int, int], int]:
-    """The stored size and the orientation, from LibRaw where exiv2 does not know the format."""
+    """The size of the stored picture, and its orientation. exiv2's size, which counts padding, is the last resort."""
     size, orientation = container.size, read_orientation(container)
-    if not all(size) or orientation is None:
-        with suppress(rawpy.LibRawError, OSError), _libraw(container) as raw:
-            size = raw.sizes.width, raw.sizes.height
-            orientation = orientation or _ORIENTATION_BY_FLIP.get(raw.sizes.flip)
+    with suppress(rawpy.LibRawError, OSError), _libraw(container) as raw:
+        sizes, area = raw.sizes, _picture_area(raw.sizes)
+        size = round(sizes.width * area.width), round(sizes.height * area.height)
+        orientation = orientation or _ORIENTATION_BY_FLIP.get(sizes.flip)
     return size, orientation or 1
 
 
@@ -60,38 +73,41 @@ def _previews(container: Container) -> Iterator[bytes]:
             yield thumb.data
 
 
-def _preview(container: Container, long_side: int | None) -> tuple[Image.Image | None, tuple[int, int]]:
-    """The largest whole preview, and its size before it was scaled down."""
+def _preview(container: Container, long_side: int | None, wanted: float) -> tuple[Image.Image | None, tuple[int, int]]:
+    """A whole preview with the `wanted` side or else the largest, and its size before it was scaled down."""
     best: tuple[Image.Image | None, tuple[int, int]] = None, (0, 0)
     for data in _previews(container):
         with suppress(OSError, SyntaxError):
             image = Image.open(io.BytesIO(data), formats=["JPEG"])
             size = image.size
+            if max(size) <= max(best[1]):
+                continue
             check_size(*size)
             image.draft(None, fitted(size, long_side))
             image.load()
-            best = max(best, (image, size), key=lambda found: max(found[1]))
-        if max(best[1]) >= USABLE_PREVIEW:
+            best = image, size
+        if max(best[1]) >= wanted:
             break
     return best
 
 
 def _develop(container: Container, long_side: int | None) -> tuple[Image.Image, tuple[int, int]]:
     with _libraw(container) as raw:
-        size = raw.sizes.width, raw.sizes.height
+        size, area = (raw.sizes.width, raw.sizes.height), _picture_area(raw.sizes)
         check_size(*size)
         half = long_side is not None and max(size) >= 2 * long_side
         # Automatic brightening would make the frames of a bracket alike; a fixed lift keeps them apart.
         pixels = raw.postprocess(
             use_camera_wb=True, no_auto_bright=True, bright=1.5, gamma=(2.4, 12.92), half_size=half, user_flip=0
         )
-    image = Image.fromarray(pixels)
-    return image, size if half else image.size
+    image = cut(Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels), area)  # a monochrome camera's
+    return image, (round(size[0] * area.width), round(size[1] * area.height)) if half else image.size
 
 
 def decode_raw(container: Container, long_side: int | None) -> Decoded:
     sensor_size, orientation = sensor(container)
-    image, preview_size = _preview(container, long_side)
+    wanted = max(USABLE_PREVIEW, min(long_side or math.inf, FULL_SIZE_FROM * max(sensor_size)))
+    image, preview_size = _preview(container, long_side, wanted)
     frame = shown_frame(sensor_size, preview_size)
     left, top, right, bottom = frame.pixels(*sensor_size)
     size = max((right - left, bottom - top), preview_size, key=max)
