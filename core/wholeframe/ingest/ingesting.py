@@ -1,6 +1,7 @@
 """One ingest, from the cards' lists of files to the word on whether they are safe to format."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -96,6 +97,29 @@ def _namings(takes: list[Take], request: IngestRequest, read_cameras: ReadCamera
     return namings
 
 
+def _join_pairs(takes: dict[str, tuple[Take, int]], read_cameras: ReadCameras) -> None:
+    """A camera with two slots, or a tool, may have put a RAW and its JPEG in different places."""
+    alike = defaultdict(list)
+    for take, _ in takes.values():
+        if len(kinds := {formats.is_raw(file.path) for file in take.files if is_photo(file)}) == 1:
+            alike[take.stem.lower(), kinds.pop()].append(take)
+    pairs = [
+        (raw, other)
+        for (stem, is_raw), raws in alike.items()
+        if is_raw
+        for raw in raws
+        for other in alike.get((stem, False), ())
+    ]
+    paths = list({take.files[0].path for pair in pairs for take in pair})
+    cameras = dict(zip(paths, read_cameras(paths) if paths else (), strict=True))
+    for raw, other in pairs:
+        (one, camera), (another, its_camera) = cameras[raw.files[0].path], cameras[other.files[0].path]
+        endings = [file.ending.lower() for file in raw.files + other.files]
+        is_its_twin = one and another and abs((one - another).total_seconds()) < 1 and camera == its_camera
+        if is_its_twin and len(set(endings)) == len(endings) and takes.pop(other.files[0].path, None):
+            raw.files += other.files
+
+
 def prepared(folder: Path) -> Destination:
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -124,6 +148,7 @@ def ingest(
     given = {source.resolve() for source in request.sources}
     cards = [read_card(source) for source in sorted(given) if given.isdisjoint(source.parents)]
     takes = {take.files[0].path: (take, number) for number, card in enumerate(cards) for take in card.takes}
+    _join_pairs(takes, read_cameras)
     namings = _namings([take for take, _ in takes.values()], request, read_cameras)
     destinations = [prepared(folder) for folder in request.folders]
     planner, plans = Planner(destinations, request.template), [list[Planned]() for _ in cards]

@@ -4,11 +4,13 @@ import os
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from wholeframe.photos import formats
+from wholeframe.photos.sisters import sister_of
 
 GALLERY_FOLDER = "wholeframe-gallery"
 THUMBNAIL_FOLDERS = {"@eadir", "@__thumb", "@recycle", "#recycle", "#snapshot", "$recycle.bin", "__macosx"}
@@ -18,7 +20,7 @@ PACKAGES = (".lrdata", ".cocatalog", ".photoslibrary", ".aplibrary")
 
 @dataclass
 class Family:
-    """Files of one folder with one stem: at most a few photos, and their sidecars."""
+    """Files of one folder, or of two sisters, with one stem: at most a few photos, and their sidecars."""
 
     photos: list[str] = field(default_factory=list)
     sidecars: list[str] = field(default_factory=list)
@@ -86,6 +88,7 @@ class Finder:
         self.skipped: Counter[str] = Counter()
         self.problems: dict[str, str] = {}
         self._listings: dict[str, dict[str, Family]] = {}
+        self._joined: set[str] = set()
 
     def _list(self, folder: str, skipped: Counter[str]) -> list[str]:
         """Note the folder's families, and return its subfolders."""
@@ -110,11 +113,26 @@ class Finder:
         self._listings.setdefault(folder, families)
         return folders
 
-    def family_of(self, path: str) -> Family:
-        folder, name = os.path.split(path)
+    def _families(self, folder: str) -> dict[str, Family]:
+        """RAWs here and their JPEGs in a sister folder, or the other way round, are one family in both."""
         if folder not in self._listings:
             self._list(folder, Counter())
-        return self._listings[folder][family_stem(name)]
+        own = self._listings[folder]
+        if folder not in self._joined and own and (sister := sister_of(folder)):
+            self._joined |= {folder, sister}
+            with suppress(OSError):
+                for stem, theirs in self._families(sister).items():
+                    kinds = [{formats.is_raw(path) for path in one.photos} for one in (own.get(stem, Family()), theirs)]
+                    if kinds in ([{True}, {False}], [{False}, {True}]):
+                        theirs.photos = sorted(theirs.photos + own[stem].photos)
+                        theirs.sidecars = sorted(theirs.sidecars + own[stem].sidecars)
+                        own[stem] = theirs
+        self._joined.add(folder)
+        return own
+
+    def family_of(self, path: str) -> Family:
+        folder, name = os.path.split(path)
+        return self._families(folder)[family_stem(name)]
 
     def find(self, sources: Iterable[Path]) -> Iterator[Family]:
         """Each family once, as soon as its folder has been read."""
@@ -141,7 +159,7 @@ class Finder:
         yield from singles.values()
 
     def _walk(self, waiting: list[str]) -> Iterator[Family]:
-        visited = set()
+        visited, given, shared = set(), set(), []
         while waiting:
             folder = os.path.realpath(waiting.pop())
             if folder in visited:
@@ -152,7 +170,13 @@ class Finder:
             except OSError as error:
                 self.problems[folder] = str(error.strerror)
                 continue
-            for family in self._listings[folder].values():
-                if family.photos:
-                    family.asked_for = family.photos
-                    yield family
+            for family in list(self._families(folder).values()):
+                here = [path for path in family.photos if os.path.dirname(path) == folder]
+                family.asked_for = list(dict.fromkeys(family.asked_for + here))
+                if here and id(family) not in given:
+                    given.add(id(family))
+                    if len(here) == len(family.photos):
+                        yield family
+                    else:  # it is not yet known whether the sister folder is asked for too
+                        shared.append(family)
+        yield from shared

@@ -88,7 +88,11 @@ def _short_name(files: list[str], family: Family) -> str | None:
 def existing_sidecars(files: list[str], family: Family) -> list[str]:
     if not family.sidecars:
         return []
-    names = [_short_name(files, family), *(_named(family, file) for file in files)]
+    shorts = (_short_name(files[index:] + files[:index], family) for index in range(len(files)))  # one a folder
+    names = [
+        next((name for name in shorts if name in family.sidecars), None),
+        *(_named(family, file) for file in files),
+    ]
     return [name for name in names if name is not None and name in family.sidecars]
 
 
