@@ -6,6 +6,7 @@ from typing import NamedTuple
 from wholeframe.fields import Kind
 from wholeframe.geometry import WHOLE, Box, to_stored, to_upright
 from wholeframe.photos import formats
+from wholeframe.photos.labels import BRIDGE, COLOURS, read_label, write_label
 from wholeframe.photos.marks import MARKS, Flag, Label, Marks, Statement, plain_text, plain_words, same
 from wholeframe.photos.xmp import Packet
 
@@ -19,6 +20,7 @@ class Editor(NamedTuple):
     pick_label: Label | None = None
     own_properties: tuple[str, ...] = ()
     is_adobes: bool = False
+    label_words: dict[Label, str] | None = COLOURS
 
     def reads_sidecar_of(self, path: str) -> bool:
         return not (self.is_adobes and formats.holds_own_xmp(path))
@@ -33,9 +35,17 @@ class Editor(NamedTuple):
 _ADOBE_FLAG = ("xmpDM:pick", "xmpDM:good")
 EDITORS = {
     "lightroom": Editor("Lightroom", own_properties=(*_ADOBE_FLAG, "photoshop:LabelColor"), is_adobes=True),
-    "bridge": Editor("Bridge", rejects_by_rating=True, own_properties=_ADOBE_FLAG, is_adobes=True),
+    "bridge": Editor(
+        "Bridge",
+        rejects_by_rating=True,
+        own_properties=(*_ADOBE_FLAG, "photoshop:LabelColor"),
+        is_adobes=True,
+        label_words=BRIDGE,
+    ),
     "capture-one": Editor("Capture One", pick_label=Label.GREEN, own_properties=_ADOBE_FLAG),
-    "darktable": Editor("darktable", True, True, own_properties=(*_ADOBE_FLAG, "darktable:colorlabels")),
+    "darktable": Editor(
+        "darktable", True, True, own_properties=(*_ADOBE_FLAG, "darktable:colorlabels"), label_words=None
+    ),
     "digikam": Editor("digiKam", True, own_properties=("digiKam:PickLabel", "digiKam:ColorLabel")),
 }
 
@@ -47,16 +57,10 @@ class Placement(NamedTuple):
     frame: Box = WHOLE  # less than the whole where the camera showed only part of its sensor
 
 
-_FLAG_CODES = {
+_FLAG_CODES: dict[str, dict[Flag | None, str | None]] = {
     "digiKam:PickLabel": {Flag.PICK: "3", Flag.REJECT: "1", None: "0"},
     "xmpDM:pick": {Flag.PICK: "1", Flag.REJECT: "-1", None: "0"},
     "xmpDM:good": {Flag.PICK: "true", Flag.REJECT: "false", None: None},
-}
-_LABEL_CODES: dict[str, dict[str | None, str | None]] = {
-    "xmp:Label": {None: None} | {label: label.title() for label in Label},
-    "photoshop:LabelColor": {None: None} | {label: label for label in Label},
-    "digiKam:ColorLabel": dict(zip((None, *Label), "013456", strict=True)),
-    "darktable:colorlabels": dict(zip((None, *Label), (None, *"01234"), strict=True)),
 }
 _CROP = ("crs:CropLeft", "crs:CropTop", "crs:CropRight", "crs:CropBottom")
 
@@ -69,30 +73,31 @@ def _number(text: str | None) -> float | None:
     return number if abs(number) < 1000 else None
 
 
-def _decoded(packet: Packet, mark: str, codes_by_property: dict) -> Statement:
-    """The first property that names a value wins; failing that, one that says "none"."""
-    said: Statement = {}
-    for name, codes in codes_by_property.items():
-        text = (packet.get(name) or "").lower()
-        for value, code in codes.items():
-            if code is not None and code.lower() == text:
-                if value:
-                    return {mark: value}
-                said[mark] = None
-    return said
+def _read_flag(packet: Packet) -> Statement:
+    """The first property that names a flag wins; failing that, one that says "none"."""
+    said = [
+        flag
+        for name, codes in _FLAG_CODES.items()
+        for flag, code in codes.items()
+        if code == (packet.get(name) or "").lower()
+    ]
+    return {"flag": next(filter(None, said), None)} if said else {}
+
+
+def _is_an_export(packet: Packet) -> bool:
+    """Then its develop settings, with their crop, are already in the pixels."""
+    return (packet.get("crs:AlreadyApplied") or "").lower() == "true"
 
 
 def _stored_crop(packet: Packet) -> Box | None:
     sides = [side for name in _CROP if (side := _number(packet.get(name))) is not None]
-    if (packet.get("crs:HasCrop") or "").lower() != "true" or len(sides) < 4:
+    if (packet.get("crs:HasCrop") or "").lower() != "true" or len(sides) < 4 or _is_an_export(packet):
         return None
     return Box(*sides)
 
 
 def read_marks(packet: Packet, placement: Placement) -> Statement:
-    said = _decoded(packet, "flag", _FLAG_CODES) | _decoded(packet, "label", _LABEL_CODES)
-    if packet.get("xmp:Label") == "":
-        said.setdefault("label", None)
+    said = _read_flag(packet) | read_label(packet)
     if (stand_in := packet.get("wholeframe:LabelMeansPick")) and stand_in == said.get("label"):
         said["label"] = None
     rating = _number(packet.get("xmp:Rating"))
@@ -121,19 +126,11 @@ def _spelled(box: Box) -> str:
     return " ".join(f"{side:.6f}" for side in box)
 
 
-def _encode(packet: Packet, value: str | None, codes_by_property: dict, spoken: tuple[str, ...]) -> None:
-    """Write the editor's own properties, and leave no other editor's stale."""
-    for name, codes in codes_by_property.items():
-        if packet.get(name) is not None or (value and name in spoken):
-            packet.set(name, codes[value])
-
-
 def write_marks(
     packet: Packet, marks: Marks, editor: Editor, placement: Placement, explicit: Container[str] = ()
 ) -> None:
     """The marks named in `explicit` are written even when they are empty."""
     before = read_marks(packet, placement)
-    spoken = ("xmp:Label", *editor.own_properties)
 
     by_rating = marks.flag == Flag.REJECT and editor.rejects_by_rating
     if by_rating or marks.stars or "stars" in explicit or packet.get("xmp:Rating") is not None:
@@ -141,19 +138,17 @@ def write_marks(
     packet.set("wholeframe:StarsOfReject", str(marks.stars) if by_rating and marks.stars else None)
     if marks.flag or before.get("flag"):
         # A reject said twice would outlive being undone in an editor that knows only the rating.
-        _encode(packet, None if by_rating else marks.flag, _FLAG_CODES, spoken)
+        flag = None if by_rating else marks.flag
+        for name, codes in _FLAG_CODES.items():  # the editor's own, and no other editor's left stale
+            if packet.get(name) is not None or (flag and name in editor.own_properties):
+                packet.set(name, codes[flag])
     if not marks.flag and "flag" in explicit:
         packet.set("xmpDM:pick", "0")
 
     stand_in = editor.pick_label if marks.flag == Flag.PICK and not marks.label else None
     label = marks.label or stand_in
-    shown = _decoded(packet, "label", _LABEL_CODES).get("label")
-    if label or shown:  # else a label of the user's own wording stays
-        codes = _LABEL_CODES
-        if label == shown:  # keep its wording in another language, and any further labels
-            codes = {name: spelling for name, spelling in codes.items() if packet.get(name) is None}
-        _encode(packet, label, codes, spoken)
-    if not label and "label" in explicit and packet.get("xmp:Label") is None:
+    write_label(packet, label, editor.label_words, editor.own_properties)
+    if not label and "label" in explicit and editor.label_words and packet.get("xmp:Label") is None:
         packet.set("xmp:Label", "")
     packet.set("wholeframe:LabelMeansPick", stand_in)
 
@@ -170,6 +165,8 @@ def write_marks(
 
 
 def _write_crop(packet: Packet, crop: Box | None, placement: Placement) -> None:
+    if _is_an_export(packet):  # they would void the crop, or else be applied twice
+        packet.remove_all("crs")
     spelled = _spelled(to_stored(crop, placement.orientation).placed_in(placement.frame)) if crop else None
     sides: list[str | None] = [*spelled.split()] if spelled else [None] * 4
     for name, side in zip(_CROP, sides, strict=True):

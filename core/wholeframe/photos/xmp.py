@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import deepcopy
+from itertools import product
 from typing import Any
 
 from lxml import etree
@@ -16,6 +17,12 @@ NAMESPACES = {
     "photoshop": "http://ns.adobe.com/photoshop/1.0/",
     "crs": "http://ns.adobe.com/camera-raw-settings/1.0/",
     "tiff": "http://ns.adobe.com/tiff/1.0/",
+    "exif": "http://ns.adobe.com/exif/1.0/",
+    "xmpRights": "http://ns.adobe.com/xap/1.0/rights/",
+    "Iptc4xmpCore": "http://iptc.org/std/Iptc4xmpCore/1.0/xmlns/",
+    "lr": "http://ns.adobe.com/lightroom/1.0/",
+    "plus": "http://ns.useplus.org/ldf/xmp/1.0/",
+    "MicrosoftPhoto": "http://ns.microsoft.com/photo/1.0/",
     "darktable": "http://darktable.sf.net/",
     "digiKam": "http://www.digikam.org/ns/1.0/",
     "wholeframe": "urn:wholeframe:xmp:1.0/",
@@ -27,6 +34,7 @@ _ARRAYS = {
     "dc:description": "rdf:Alt",
     "dc:rights": "rdf:Alt",
     "dc:title": "rdf:Alt",
+    "xmpRights:UsageTerms": "rdf:Alt",
 }
 _DEFAULT_LANGUAGE = {"{http://www.w3.org/XML/1998/namespace}lang": "x-default"}
 MAX_BYTES = 64_000_000
@@ -117,11 +125,19 @@ class Packet:
             etree.SubElement(array, _tag("rdf:li"), _DEFAULT_LANGUAGE if array_kind == "rdf:Alt" else {}).text = item
 
     def copy(self, source: "Packet", names: Iterable[str]) -> None:
-        """Take whichever of these lists the source has."""
-        for name in names:
-            for element in (element for block in source._blocks() for element in block.findall(_tag(name))):
-                self.set(name, None)
+        """Take whichever of these properties the source has."""
+        for name, block in product(names, list(source._blocks())):
+            if (text := block.get(_tag(name))) is not None:
+                self.set(name, text)
+            for element in block.findall(_tag(name)):
+                self._clear(name)
                 self._block_for(name).append(deepcopy(element))
+
+    def remove_all(self, prefix: str) -> None:
+        start = _tag(f"{prefix}:")
+        for block in self._blocks():
+            for tag in [tag for tag in (*block.attrib, *(child.tag for child in block)) if str(tag).startswith(start)]:
+                self._clear(f"{prefix}:{tag.removeprefix(start)}")
 
     def _block_for(self, name: str) -> Any:
         prefix = name.split(":")[0]
