@@ -12,7 +12,7 @@ from wholeframe.photos import formats
 LONGEST = 200  # letters
 OPACITY = 0.75
 # Shares of the photo's shorter side.
-TEXT_HEIGHT, LOGO_WIDTH, LOGO_HEIGHT, MARGIN = 0.05, 0.3, 0.16, 0.025
+TEXT_HEIGHT, LOGO_WIDTH, LOGO_HEIGHT, MARGIN = 0.06, 0.3, 0.16, 0.025
 _DRAWN_AT = 240  # pixels; the text is then scaled, so that it looks the same at any size
 # Windows', macOS's and Linux's. Pillow's own has few letters beyond ASCII.
 _FONTS = (
@@ -41,11 +41,11 @@ def _font_for(text: str) -> ImageFont.FreeTypeFont:
 def _written(text: str) -> Image.Image:
     if len(text) > LONGEST:
         raise UsageError(f"A watermark can have at most {LONGEST} letters.")
-    text, outline = " ".join(text.split()), _DRAWN_AT // 40
+    text, outline = " ".join(text.split()), _DRAWN_AT // 20
     font = _font_for(text)
     left, _, right, _ = font.getbbox(text, stroke_width=outline)
     mark = Image.new("RGBA", (max(1, round(right - left)), sum(font.getmetrics()) + 2 * outline))
-    ImageDraw.Draw(mark).text((-left, outline), text, "white", font, stroke_width=outline, stroke_fill=(0, 0, 0, 150))
+    ImageDraw.Draw(mark).text((-left, outline), text, "white", font, stroke_width=outline, stroke_fill=(0, 0, 0, 200))
     return mark
 
 

@@ -1,7 +1,7 @@
 """What the dialogs share."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLayout, QPushButton, QWidget
 
 from wholeframe_app.window.parts.controls import column, row
 
@@ -21,13 +21,19 @@ class FormDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, verb: str = "OK") -> None:
         super().__init__(parent, title)
         self.setMinimumWidth(500)
-        self.form = QFormLayout(verticalSpacing=9)
+        self.form = QFormLayout(verticalSpacing=9, horizontalSpacing=8)
         self.beside = row(self.form)  # for what stands next to the fields
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.setLayout(column(self.beside, buttons, margin=16))
+        self.beside.setSpacing(16)
+        self._layout = column(self.beside, buttons, margin=16)
+        self.setLayout(self._layout)
         for one in buttons.findChildren(QPushButton):
             one.setAutoDefault(False)
         self.ok.setDefault(True)
+
+    def fit_to_its_fields(self) -> None:
+        """For one whose fields come and go."""
+        self._layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)

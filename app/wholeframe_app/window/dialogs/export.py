@@ -40,7 +40,6 @@ class ExportDialog(FormDialog):
         super().__init__(parent, "Export", "Export")
         self._table, self._album, self._memory, self._start = space.table, album, memory, start
         self._library, self._current = space.library, space.current
-        self.setMinimumWidth(600)
         table = self._table
         self._sets = {
             "Picks": np.flatnonzero(table["picked"]).tolist(),
@@ -55,6 +54,7 @@ class ExportDialog(FormDialog):
         self.which = choice_of("Photos to export", options, first)
         self.count = named(QSpinBox(minimum=1, maximum=len(table), value=max(1, len(table) // 10)), "How many")
         self.folder = PathField("Export to the folder")
+        self.folder.setMinimumWidth(500)
         self.folder.edit.setText(str(memory.value("export_folder", "")))
         self.preset, self._forget = (
             choice_of("Preset", {}),
@@ -69,6 +69,7 @@ class ExportDialog(FormDialog):
         self.fields.title.setPlaceholderText(UNTITLED)
         self.form.addRow("", self._warning)
         self.beside.addWidget(self.preview)
+        self.fit_to_its_fields()
         self.preview.refused.connect(self._warning.setText)
         self.preset.activated.connect(self._use_preset)
         for changed in (self.which.currentIndexChanged, self.fields.changed, self.folder.edit.textChanged):
