@@ -104,7 +104,7 @@ def inspect_or_crash(files, *arguments):
 
 
 def resize_or_fail(files, *arguments):
-    from wholeframe.photos.copies import write_resized
+    from wholeframe.photos.resizing import write_resized
 
     if "fail" in os.path.basename(files[0]):
         raise ZeroDivisionError

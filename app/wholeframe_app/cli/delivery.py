@@ -88,7 +88,7 @@ def export(
             say(missing)
         placed = exporting.ExportOptions(to, album_name(library, paths), **vars(options))
         result = exporting.export(library, table, rows, placed, current.progress)
-        current.fail(result.failed)
+        current.fail(result.failed | result.warnings)
         lines = [{"path": table.photos[row].path, "file": str(to / name)} for row, name in result.names.items()]
         print_lines(lines, style, ["path", "file"])
         say(result.text)

@@ -17,7 +17,7 @@ from wholeframe.catalog.records import marks_from_json, marks_to_json
 from wholeframe.catalog.schema import files, members, photos
 from wholeframe.catalog.sidecar_records import Catalogued, SidecarRecord, known_sidecars, record_sidecars
 from wholeframe.geometry import WHOLE
-from wholeframe.photos.facts import ScannedFile, ScannedSidecar, role_of
+from wholeframe.photos.facts import ScannedFile, ScannedSidecar, corrected_time, role_of
 from wholeframe.photos.finding import stamp_of
 from wholeframe.photos.marks import MARKS
 from wholeframe.photos.sidecars import sidecar_kind
@@ -42,7 +42,6 @@ def _camera_facts(first: ScannedFile) -> Row:
     return {
         "orientation": first.metadata.orientation,
         "frame": None if first.frame == WHOLE else first.frame,
-        "taken": first.metadata.taken,
         "camera": first.metadata.camera,
         "exif_json": json.dumps(first.metadata.exif),
         "width": first.size[0] or None,
@@ -159,8 +158,10 @@ class Registry:
         if inherited.lost_its_crop:
             self.notices.append(f"{decision.shot.paths[0]} is framed differently now, so its crop was taken off.")
         strays = tuple(sidecar_kind(sidecar.path) for sidecar in decision.shot.sidecars if sidecar not in own)
+        correction = next((sidecar.taken for sidecar in own[::-1] if sidecar.taken is not None), None)
+        taken = corrected_time(decision.shot.files[0].metadata.taken, correction)
         others = {name: getattr(inherited, name) for name in ("stack", "face_notes", "reviewed")}
-        return _mark_columns(inherited.state) | others | {"strays": strays}
+        return _mark_columns(inherited.state) | others | {"strays": strays, "taken": taken}
 
     def _add_file(self, match: FileMatch, photo_id: int, unchanged: bool) -> None:
         file, known = match.file, match.known if match.lineage else None

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wholeframe.photos import formats
 from wholeframe.photos.companions import by_stem
+from wholeframe.photos.finding import family_stem
 
 
 class FreeNames:
@@ -17,9 +18,9 @@ class FreeNames:
         self._claimed: set[str] = set()
         self._first_to_try: dict[str, int] = defaultdict(lambda: 1)  # so that many of one name take linear time
         self._present: dict[str, set[str]] = defaultdict(set)
-        belongs = formats.PHOTO | formats.SIDECAR | formats.CLIP
+        belongs = formats.PHOTO | formats.SIDECAR | formats.CLIP | {".unread"}
         for stem, names in by_stem(name for name in os.listdir(folder) if formats.suffix(name) in belongs).items():
-            self._present[stem.casefold()].update(names)
+            self._present[family_stem(stem) if stem.lower().endswith(".xmp") else stem.casefold()].update(names)
 
     def was_there(self, stem: str, ending: str) -> bool:
         """From before this export."""

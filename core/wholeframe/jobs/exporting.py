@@ -29,7 +29,7 @@ from wholeframe.library.table import PhotoTable
 from wholeframe.photos import formats
 from wholeframe.photos.companions import Companions
 from wholeframe.photos.editors import EDITORS, write_marks
-from wholeframe.photos.facts import Rendition
+from wholeframe.photos.facts import Rendition, Resolved
 from wholeframe.photos.finding import Finder, canonical, stamp, status_of
 from wholeframe.photos.marks import Marks, plain_words
 from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind, write_owner
@@ -58,6 +58,7 @@ class Exported:
     names: dict[int, str] = field(default_factory=dict)  # by row
     already_there: int = 0
     failed: dict[str, str] = field(default_factory=dict)
+    warnings: dict[str, str] = field(default_factory=dict)  # of what was exported
     gallery: Path | None = None
 
     @property
@@ -86,6 +87,7 @@ class _Export:
         self._editor = EDITORS[options.editor or library.settings.editor]
         self._finder, self._companions, self._names = Finder(), Companions(), FreeNames(options.folder)
         self._people = library.catalog.people.all() if options.names_as_keywords else {}
+        self.warnings: dict[str, str] = {}
 
     def _marks(self, photo: Photo) -> Marks:
         people = (self._people[one] for one in photo.persons if one in self._people)
@@ -111,11 +113,12 @@ class _Export:
         sidecars = [path for path in sidecars if sidecar_kind(path) not in photo.strays]
         if broken := next((path for path in sidecars if not os.path.exists(path)), None):
             raise _Unreadable(f"Its sidecar {broken} is a link to nothing. Remove or mend that, and export again.")
+        sidecars.sort(key=lambda path: status_of(path).modified)
         if options.jpeg_side:
-            marks = replace(self._marks(photo), crop=photo.crop if options.apply_crop else None)
+            facts = Resolved(replace(self._marks(photo), crop=photo.crop if options.apply_crop else None), photo.taken)
             rendition = Rendition(options.jpeg_side, options.quality, options.watermark, options.keep_location)
             self._in_worker(
-                remote.write_resized, photo.files, sidecars, draft := new_draft(), rendition, marks, self._editor
+                remote.write_resized, photo.files, sidecars, draft := new_draft(), rendition, facts, self._editor
             )
             return [Piece(".jpg", draft, True)]
 
@@ -124,33 +127,58 @@ class _Export:
 
         pieces = plain(photo.files + sidecars)
         pieces = self._with_marks(photo, pieces, new_draft) if options.embed_marks else pieces
-        return pieces + plain(self._companions.of(photo.files))
+        others = {piece.ending.lower(): piece for piece in plain(self._companions.of(photo.files))}
+        return [*pieces, *others.values()]
 
     def _with_marks(self, photo: Photo, pieces: list[Piece], new_draft: Callable[[], Path]) -> list[Piece]:
         """`pieces` holds the photo's files, then its sidecars."""
-        sidecar_kinds = [sidecar_kind(str(piece.source)) for piece in pieces[len(photo.files) :]]
+        sidecars, unread = [str(piece.source) for piece in pieces[len(photo.files) :]], []
         needs_sidecar, marks = False, self._marks(photo)
         for index, file in enumerate(photo.files):
             draft = new_draft()
-            if self._in_worker(remote.write_embedded, file, draft, marks, self._editor, photo.placement):
+            if self._in_worker(
+                remote.write_embedded,
+                file,
+                sidecars,
+                draft,
+                Resolved(marks, photo.taken),
+                self._editor,
+                photo.placement,
+            ):
                 pieces[index] = Piece(pieces[index].ending, draft, True)
             else:
                 needs_sidecar = True
         ending = (pieces[0].ending if self._editor.keeps_extension else "") + ".xmp"
-        if needs_sidecar and sidecar_kind(f"x{ending}") not in sidecar_kinds:
+        if needs_sidecar and sidecar_kind(f"x{ending}") not in map(sidecar_kind, sidecars):
             pieces.append(Piece(ending, new_draft(), True))
         with self._library.database.read() as connection:
             owner = owners(connection, [photo.id])[photo.id]
         for index, piece in enumerate(pieces[len(photo.files) :], len(photo.files)):
             try:
                 packet = Packet() if piece.is_draft else read_sidecar(str(piece.source))
-            except BadXmp:  # the copy gets a sound sidecar instead
+            except BadXmp as error:
                 packet = Packet()
+                unread.append(Piece(f"{piece.ending}.unread", piece.source))
+                self.warnings[str(piece.source)] = (
+                    f"The copy has a new sidecar, with this one beside it, because {error}."
+                )
             write_marks(packet, marks, self._editor, photo.placement, {"stars"})
             write_owner(packet, owner)
             (draft := new_draft()).write_bytes(packet.to_bytes())
             pieces[index] = Piece(piece.ending, draft, True)
-        return pieces
+        return pieces + unread
+
+    def _check(self, photo: Photo) -> None:
+        """Its bytes are copied even so, since they may be all that there is of it."""
+        problem = photo.error
+        for file in photo.files if not problem and (photo.companion or not photo.analysed) else ():
+            try:
+                if formats.suffix(file) in formats.JPEG:
+                    self._in_worker(remote.check, file)
+            except _Unreadable as error:
+                problem = str(error)
+        if problem:
+            self.warnings[photo.path] = f"It was copied as it is. {problem}"
 
     def photo(self, photo: Photo, wanted: str) -> tuple[list[str], bool]:
         """The names of its pictures, and whether anything had to be written."""
@@ -182,6 +210,8 @@ class _Export:
             self._library.exports.add(made)  # first, so that no kill leaves a copy that a scan takes for a new photo
             for draft, target in ready:
                 publish(draft, target)
+        if not self._options.jpeg_side:
+            self._check(photo)
         return [stem + piece.ending for piece in pieces[: len(photo.files)]], bool(ready)
 
 
@@ -239,6 +269,7 @@ def export(
                 if not (fault := too_long or _source_fault(photo.files)):
                     raise
                 result.failed[photo.path] = fault
+        result.warnings = job.warnings
         if options.csv and result.names:
             lines = [delivered_line(table, row, name) for row, name in result.names.items()]
             text = csv_text(["file", *DELIVERED_FIELDS], lines)

@@ -93,7 +93,9 @@ class Identification:
         before = library.photos([world.at_path[file.path][0].photo_id for file in changed])
         for file, photo in zip(changed, before, strict=True):
             thumbnail = library.thumbnails.path(photo)
-            if (photo.crop or None in (photo.taken, file.metadata.taken)) and os.path.exists(thumbnail):
+            if (photo.crop or None in (world.at_path[file.path][0].taken, file.metadata.taken)) and os.path.exists(
+                thumbnail
+            ):
                 asked[file.path] = library.decoders.submit(
                     remote.looks_alike, thumbnail, file.path, urgency=Urgency.SOON
                 )

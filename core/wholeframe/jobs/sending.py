@@ -67,7 +67,7 @@ def send(
         table, options = library.sheet(its_ids), ExportOptions(folder, editor=editor, embed_marks=True)
         exported = export(library, table, range(len(table)), options, progress)
         result.copies += len(exported.names)
-        result.failed |= exported.failed
+        result.failed |= exported.failed | exported.warnings
         result.folders += [folder.absolute()] * bool(exported.names)
     result.folders += dict.fromkeys(Path(photo.path).parent for photo in in_place)
     if opening and result.folders and not synced.conflicts:

@@ -11,6 +11,7 @@ import exiv2
 
 from wholeframe.photos.container import Container
 from wholeframe.photos.marks import Marks, Statement, plain_text, plain_words, same
+from wholeframe.photos.tags import remove_tag, set_tags
 
 
 class _Places(NamedTuple):
@@ -30,7 +31,7 @@ _PLACES = {
 _FILLER = re.compile(
     r"(\w+ )*(DIGITAL CAMERA|DSC)|SAMSUNG\w*( \w+)?|DCIM[\\/].*|(?i:default|unknown|hdr|dav|cof|oplus_\d+)"
 )
-_UTF_8 = "\x1b%G"
+UTF_8 = "\x1b%G"
 
 
 def _iptc_key(places: _Places) -> str:
@@ -40,7 +41,10 @@ def _iptc_key(places: _Places) -> str:
 def _iptc_is_newer(container: Container) -> bool:
     """A program that knows XMP leaves a digest of the IPTC that it wrote."""
     head = container.data[:500_000]
-    block, digest = re.search(rb"8BIM\4\4\0\0(....)", head, re.S), re.search(rb"8BIM\4%\0{5}\x10(.{16})", head, re.S)
+    block, digest = (
+        re.search(rb"8BIM\x04\x04\0\0(....)", head, re.S),
+        re.search(rb"8BIM\x04%\0{5}\x10(.{16})", head, re.S),
+    )
     if not (block and digest):
         return False
     stored = head[block.end() :][: int.from_bytes(block[1])]
@@ -66,17 +70,6 @@ def with_credits(container: Container, said: Statement) -> Statement:
     return said
 
 
-def _remove(tags: Any, key: str) -> bool:
-    """Returns whether there was any."""
-    had, at = False, tags.begin()
-    while at != tags.end():
-        if at.key() == key:
-            had, at = True, tags.erase(at)
-        else:
-            next(at)
-    return had
-
-
 def align_credits(image: exiv2.Image, source: Container, marks: Marks) -> None:
     """Makes a copy's EXIF and IPTC agree with its marks, where they speak of them at all."""
     exif, iptc = image.exifData(), image.iptcData()
@@ -84,13 +77,17 @@ def align_credits(image: exiv2.Image, source: Container, marks: Marks) -> None:
         for datum in iptc:
             if datum.typeId() == exiv2.TypeId.string:
                 datum.setValue(source.iptc_text(datum))
-        iptc["Iptc.Envelope.CharacterSet"] = _UTF_8
+        set_tags(iptc, {"Iptc.Envelope.CharacterSet": UTF_8})
     for name, places in _PLACES.items():
         value = getattr(marks, name)
-        if places.exif and not same(value, plain_text(source.text(places.exif))):  # noqa: SIM102
-            if _remove(exif, f"Exif.{places.exif}") and value:
+        if places.exif and not same(value, plain_text(source.text(places.exif))):
+            had_one = remove_tag(exif, f"Exif.{places.exif}")
+            if had_one and value:
                 exif[f"Exif.{places.exif}"] = value
-        if len(iptc):
-            _remove(iptc, _iptc_key(places))
+        there = source.iptc(_iptc_key(places))
+        if len(iptc) and not same(
+            value, plain_words(there) if name == "keywords" else plain_text(next(iter(there), ""))
+        ):
+            remove_tag(iptc, _iptc_key(places))
             for text in value if name == "keywords" else filter(None, [value]):
                 iptc.add(exiv2.IptcKey(_iptc_key(places)), exiv2.StringValue(text))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from wholeframe.geometry import WHOLE, Box
 from wholeframe.photos import formats
 from wholeframe.photos.finding import Status
-from wholeframe.photos.marks import Statement
+from wholeframe.photos.marks import Marks, Statement
 
 
 class Role(IntEnum):
@@ -63,6 +63,7 @@ class ScannedSidecar(NamedTuple):
     status: Status
     said: Statement
     owner: Owner | None
+    taken: float | None = None
 
 
 @dataclass
@@ -88,6 +89,22 @@ def same_moment(first: float | None, second: float | None) -> bool:
     if first is None or second is None:
         return False
     return abs(first - second) < 0.005 if is_precise(first) and is_precise(second) else first // 1 == second // 1
+
+
+def corrected_time(own: float | None, sidecars: float | None) -> float | None:
+    """An editor drops or rounds the fraction of the second, which the order of a burst needs."""
+    if own is None or sidecars is None:
+        return own if sidecars is None else sidecars
+    if sidecars % 1:
+        return own if abs(sidecars - own) < 1 else sidecars
+    return sidecars + own % 1
+
+
+class Resolved(NamedTuple):
+    """What is true of a photo, whatever each of its files says."""
+
+    marks: Marks
+    taken: float | None
 
 
 class Rendition(NamedTuple):

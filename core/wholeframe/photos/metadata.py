@@ -1,11 +1,12 @@
 """What the camera recorded."""
 
-import re
-from datetime import datetime
+from contextlib import suppress
 
 from wholeframe.photos.colour import ADOBE_RGB, Space
 from wholeframe.photos.container import Container
 from wholeframe.photos.facts import Metadata
+from wholeframe.photos.times import read_time
+from wholeframe.photos.xmp import BadXmp, Packet
 
 _SERIALS = (
     "Photo.BodySerialNumber",
@@ -19,22 +20,6 @@ _SERIALS = (
 _AUTO_BRACKET = 2
 
 
-def _taken(container: Container) -> float | None:
-    for stamp_key, fraction_key in (
-        ("Photo.DateTimeOriginal", "Photo.SubSecTimeOriginal"),
-        ("Image.DateTimeOriginal", "Photo.SubSecTimeOriginal"),
-        ("Photo.DateTimeDigitized", "Photo.SubSecTimeDigitized"),
-    ):
-        try:
-            year, month, day, hour, minute, second = map(int, re.findall(r"\d+", container.text(stamp_key))[:6])
-            moment = datetime(year, month, day, hour, minute, second)
-        except (ValueError, OverflowError):
-            continue
-        digits = re.sub(r"[^0-9]", "", container.text(fraction_key, "Photo.SubSecTime"))
-        return (moment - datetime(1970, 1, 1)).total_seconds() + float(f"0.{digits}0")
-    return None
-
-
 def _camera(container: Container) -> str:
     maker = container.text("Image.Make").partition(" ")[0]
     model = container.text("Image.Model")
@@ -45,6 +30,9 @@ def _camera(container: Container) -> str:
 
 def read_orientation(container: Container) -> int | None:
     value = container.number("Image.Orientation")
+    if value is None and b"Orientation" in (xmp := container.xmp):
+        with suppress(BadXmp, ValueError):
+            value = int(Packet(xmp).get("tiff:Orientation") or "")
     return int(value) if value and value in range(1, 9) else None
 
 
@@ -67,4 +55,4 @@ def read_metadata(container: Container) -> Metadata:
         "bracketed": container.number("Photo.ExposureMode") == _AUTO_BRACKET or None,
     }
     known = {name: value for name, value in exif.items() if value is not None}
-    return Metadata(read_orientation(container) or 1, _taken(container), _camera(container), known)
+    return Metadata(read_orientation(container) or 1, read_time(container), _camera(container), known)

@@ -23,6 +23,7 @@ from wholeframe.photos.fingerprint import (
 from wholeframe.photos.marks import Statement
 from wholeframe.photos.metadata import read_metadata
 from wholeframe.photos.sidecars import existing_sidecars, read_owner, read_sidecar
+from wholeframe.photos.times import time_in
 from wholeframe.photos.xmp import BadXmp, Packet
 
 PAIR_TOLERANCE_S = 1.0  # some cameras give only one file of a pair its sub-seconds
@@ -35,10 +36,7 @@ def _embedded_marks(container: Container, placement: Placement) -> Statement:
         said["stars"] = int(stars or 0)
     if xmp := container.xmp:
         with suppress(BadXmp):
-            packet = Packet(xmp)
-            said |= read_marks(packet, placement)
-            if (packet.get("crs:AlreadyApplied") or "").lower() == "true":  # an editor's export
-                said.pop("crop", None)
+            said |= read_marks(Packet(xmp), placement)
     return with_credits(container, said)
 
 
@@ -88,7 +86,9 @@ def _read_sidecars(shot: Shot, family: Family) -> None:
         except (BadXmp, OSError) as error:
             shot.notes.append(f"The marks in {path} were not read: {error}.")
         else:
-            shot.sidecars.append(ScannedSidecar(path, status, read_marks(packet, placement), read_owner(packet)))
+            shot.sidecars.append(
+                ScannedSidecar(path, status, read_marks(packet, placement), read_owner(packet), time_in(packet))
+            )
     shot.sidecars.sort(key=lambda sidecar: sidecar.status.modified)
 
 

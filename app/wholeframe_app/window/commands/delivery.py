@@ -42,7 +42,10 @@ def export(context: Context) -> None:
                 context.banners.mention("export", result.text, **choices, OK=lambda: None)
             if failed := result.failed:
                 text = f"{counted(len(failed), 'photo')} could not be exported.\n\n{by_name(failed)[0]}"
-                message(context.parent, "Export", text, listed(failed))
+                message(context.parent, "Export", text, listed(failed | result.warnings))
+            elif warnings := result.warnings:
+                text = f"{counted(len(warnings), 'file is', 'files are')} damaged.\n\n{by_name(warnings)[0]}"
+                message(context.parent, "Export", text, listed(warnings))
 
         context.banners.drop("export")
         context.jobs.run(work, report, UNFINISHED_EXPORT)

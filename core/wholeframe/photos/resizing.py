@@ -1,4 +1,4 @@
-"""Makes export copies that carry their marks. The source is only ever read."""
+"""Resized JPEGs that carry their marks and credits. The source is only ever read."""
 
 import io
 from contextlib import suppress
@@ -8,20 +8,30 @@ from pathlib import Path
 import exiv2
 
 from wholeframe.geometry import WHOLE, Box
-from wholeframe.photos import formats
+from wholeframe.photos.agreeing import readable, with_facts
 from wholeframe.photos.colour import SRGB_PROFILE
 from wholeframe.photos.container import opened
-from wholeframe.photos.credits import align_credits
+from wholeframe.photos.credits import UTF_8
 from wholeframe.photos.decoding import decode
 from wholeframe.photos.editors import Editor, Placement, write_marks
-from wholeframe.photos.facts import Rendition
-from wholeframe.photos.fingerprint import fingerprint
-from wholeframe.photos.marks import Marks
-from wholeframe.photos.sidecars import read_sidecar
+from wholeframe.photos.facts import Rendition, Resolved
+from wholeframe.photos.marks import plain_text, plain_words
 from wholeframe.photos.watermark import stamped
 from wholeframe.photos.xmp import BadXmp, Packet
 
-_CREDITS = ("dc:creator", "dc:rights", "dc:title", "dc:description", "dc:subject")
+_CREDITS = (
+    "dc:creator dc:rights dc:title dc:description dc:subject photoshop:Credit photoshop:Source photoshop:Headline "
+    "photoshop:AuthorsPosition photoshop:Instructions xmpRights:UsageTerms xmpRights:WebStatement xmpRights:Marked "
+    "Iptc4xmpCore:CreatorContactInfo Iptc4xmpCore:AltTextAccessibility plus:Licensor"
+).split()
+_CREDITS_IN_IPTC = {
+    "ObjectName": "dc:title",
+    "Credit": "photoshop:Credit",
+    "Source": "photoshop:Source",
+    "Headline": "photoshop:Headline",
+    "BylineTitle": "photoshop:AuthorsPosition",
+    "SpecialInstructions": "photoshop:Instructions",
+}
 # Only these leave with a resized copy: the credits, the time and how the photo was taken. Other tags name the
 # camera's owner or serial numbers, hold a place, or describe the old pixels.
 _ALLOWED_TAGS = {
@@ -35,31 +45,6 @@ _ALLOWED_TAGS = {
         "LensSpecification"
     ).split(),
 }
-
-
-def _with_packet(image: exiv2.Image, packet: Packet) -> bytes:
-    image.setXmpPacket(packet.to_bytes(wrapped=True).decode())
-    image.writeXmpFromPacket(True)
-    image.writeMetadata()
-    return bytes(image.data())
-
-
-def write_embedded(path: str, draft: Path, marks: Marks, editor: Editor, placement: Placement) -> bool:
-    """False where the format cannot safely hold the marks, which then need a sidecar."""
-    if not formats.holds_own_xmp(path):
-        return False
-    try:
-        with opened(path) as source:
-            pixels, packet, data = fingerprint(source), Packet(source.xmp), source.data[:]
-            write_marks(packet, marks, editor, placement, {"stars"})
-            image = exiv2.ImageFactory.open(data)
-            image.readMetadata()
-            align_credits(image, source, marks)
-        draft.write_bytes(_with_packet(image, packet))
-    except (BadXmp, exiv2.Exiv2Error):
-        return False
-    with opened(str(draft)) as copy:
-        return fingerprint(copy) == pixels
 
 
 def _is_allowed(key: str, keep_location: bool) -> bool:
@@ -89,9 +74,9 @@ def web_copy(files: list[str], long_side: int, watermark: str = "") -> bytes:
 
 
 def write_resized(
-    files: list[str], sidecars: list[str], draft: Path, rendition: Rendition, marks: Marks, editor: Editor
+    files: list[str], sidecars: list[str], draft: Path, rendition: Rendition, facts: Resolved, editor: Editor
 ) -> None:
-    data = _jpeg(files, rendition, marks.crop or WHOLE)
+    data = _jpeg(files, rendition, facts.marks.crop or WHOLE)
     copy = exiv2.ImageFactory.open(data)
     copy.readMetadata()
     tags, packet = copy.exifData(), Packet()
@@ -99,13 +84,17 @@ def write_resized(
         for datum in source.tags():
             if _is_allowed(datum.key(), rendition.keep_location) and datum.size() < 8000:
                 tags.add(datum)
+        tags["Exif.Image.Orientation"] = 1
+        tags["Exif.Photo.ColorSpace"] = 1
+        for key, name in _CREDITS_IN_IPTC.items():
+            packet.set(name, plain_text(" ".join(source.iptc(f"Iptc.Application2.{key}"))))
+        packet.set_items("dc:creator", list(plain_words(source.iptc("Iptc.Application2.Byline"))))
+        for contact in source.iptc("Iptc.Application2.Contact"):  # XMP has no one field for it
+            copy.iptcData()["Iptc.Envelope.CharacterSet"] = UTF_8
+            copy.iptcData().add(exiv2.IptcKey("Iptc.Application2.Contact"), exiv2.StringValue(contact))
         with suppress(BadXmp):
             packet.copy(Packet(source.xmp), _CREDITS)
-        align_credits(copy, source, marks)
-    for path in sidecars:
-        with suppress(BadXmp):
-            packet.copy(read_sidecar(path), _CREDITS)
-    tags["Exif.Image.Orientation"] = 1
-    tags["Exif.Photo.ColorSpace"] = 1
-    write_marks(packet, replace(marks, crop=None), editor, Placement())
-    draft.write_bytes(_with_packet(copy, packet))
+        for sidecar in readable(sidecars):
+            packet.copy(sidecar, _CREDITS)
+        write_marks(packet, replace(facts.marks, crop=None), editor, Placement())
+        draft.write_bytes(with_facts(copy, packet, source, sidecars, facts, rendition.keep_location))
