@@ -11,6 +11,7 @@ from PIL import Image
 from recipe.cache import in_parallel, write_peaks
 from wholeframe.inference.graphs import Graph, Part, prepare
 from wholeframe.inference.trunks import SIGLIP_196
+from wholeframe.nets.trunk_config import Span
 from wholeframe.progress import Progress
 
 TEACHER = replace(
@@ -18,11 +19,10 @@ TEACHER = replace(
     name="siglip2-base",
     repository="google/siglip2-base-patch16-224",
     revision="75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
-    files=(
-        ("config.json", "fe8b5fe6d5734360678fd71c11c21e1ea3364bd8598d34295d9206335973ffd7"),
-        ("model.safetensors", "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"),
+    spans=(
+        Span("config.json", 0, 253, "fe8b5fe6d5734360678fd71c11c21e1ea3364bd8598d34295d9206335973ffd7"),
+        Span("model.safetensors", 0, 1_500_800_904, "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"),
     ),
-    megabytes=1500,
 )
 
 

@@ -19,8 +19,8 @@ from benchmarks.commands import run, show, timed
 from helpers import load, sample
 from wholeframe import paths
 from wholeframe.inference.backends import best_device
-from wholeframe.inference.downloads import note_whole
 from wholeframe.inference.framing import whole_frame
+from wholeframe.inference.spans import note_whole
 from wholeframe.inference.torch_backend import TorchBackend, load_trunk
 from wholeframe.inference.trunks import DEFAULT_TRUNK, VGG16
 from wholeframe.nets.presets import PRESETS
@@ -47,8 +47,8 @@ def stand_ins(scratch):
     vgg.mkdir(exist_ok=True)
     save_file(weights, vgg / "model.safetensors")
     for folder, trunk in ((siglip, DEFAULT_TRUNK), (vgg, VGG16)):
-        for name, digest in trunk.files:
-            note_whole(folder / name, digest)
+        for span in trunk.spans:
+            note_whole(folder / span.file, span)
 
 
 def parity(scratch):

@@ -40,7 +40,7 @@ def _trunk(config: VitConfig, target: Path, progress: Progress) -> None:
 
 
 def _text(config: VitConfig, target: Path, progress: Progress) -> None:
-    text = SiglipText(fetch(config, progress))
+    text = SiglipText(fetch(config, progress, with_text=True))
     progress.step(PREPARING)
     tokens, layers = torch.from_numpy(tokens_of(config, _TEXTS, progress)), text.tower.encoder.layers
     level(layers, measure_peaks(layers, lambda: text(tokens)))

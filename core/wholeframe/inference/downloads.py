@@ -1,16 +1,14 @@
-"""Fetches pretrained models. This is the only code that uses the network."""
+"""Fetches pretrained models, which is all that the network is used for."""
 
 import hashlib
-import io
-import threading
-from contextlib import suppress
+import os
 from pathlib import Path
-from typing import Any
 
 from wholeframe import paths
-from wholeframe.errors import Cancelled, ModelUnavailable
-from wholeframe.nets.trunk_config import TrunkConfig
-from wholeframe.photos.finding import stamp
+from wholeframe.errors import ModelUnavailable
+from wholeframe.inference.locks import waiting_for
+from wholeframe.inference.spans import download, is_whole, was_whole
+from wholeframe.nets.trunk_config import Span, TrunkConfig
 from wholeframe.progress import Progress
 
 _MEDIAPIPE = "https://storage.googleapis.com/mediapipe-models/face_landmarker/face_landmarker/float16/1"
@@ -59,70 +57,42 @@ def fetch_face_models(progress: Progress) -> Path:
     return paths.downloads()
 
 
-def _record(file: Path, digest: str) -> tuple[Path, bytes]:
-    return file.with_name(f".{file.name}.checked"), f"{digest} {stamp([str(file)])}".encode()
+def _download(trunk: TrunkConfig, folder: Path, missing: list[Span], progress: Progress) -> None:
+    if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "on", "yes", "true"):
+        raise ValueError("HF_HUB_OFFLINE is set")
+    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+    total, before = sum(span.end - span.start for span in missing) // 10**6, 0
+    text = f"Downloading the model{' for search' * any(span.is_for_text for span in missing)} ({total} MB, once)"
+
+    def report(count: int) -> None:
+        progress.step(text, (before + count) // 10**6, total)
+
+    for span in missing:
+        report(0)
+        length = max(other.end for other in trunk.spans if other.file == span.file)
+        if not is_whole(folder / span.file, span):  # another program, or an earlier answer, may have brought it
+            address = f"{hub}/{trunk.repository}/resolve/{trunk.revision}/{span.file}"
+            download(address, folder / span.file, span, length, report)
+        before += span.end - span.start
 
 
-def note_whole(file: Path, digest: str) -> None:
-    record, state = _record(file, digest)
-    with suppress(OSError):  # the folder may be read-only
-        record.write_bytes(state)
-
-
-def _is_whole(file: Path, digest: str) -> bool:
-    """Reading a trunk takes seconds, so it is read again only once its length or time has changed."""
-    if not file.exists():
-        return False
-    record, state = _record(file, digest)
-    if record.exists() and record.read_bytes() == state:
-        return True
-    with file.open("rb") as stream:
-        if hashlib.file_digest(stream, "sha256").hexdigest() != digest:
-            return False
-    note_whole(file, digest)
-    return True
-
-
-def fetch(trunk: TrunkConfig, progress: Progress, only: str | None = None) -> Path:
+def fetch(trunk: TrunkConfig, progress: Progress, with_text: bool = False, only: str | None = None) -> Path:
     """The folder that holds the trunk's files. While they are there and whole, nothing is asked of the network."""
     folder = paths.downloads() / trunk.repository.split("/")[1]
-    wanted = {name: digest for name, digest in trunk.files if only in (None, name)}
-    missing = [name for name, digest in wanted.items() if not _is_whole(folder / name, digest)]
-    if not missing:
+    wanted = [span for span in trunk.spans if (span.file == only if only else with_text or not span.is_for_text)]
+    if not (missing := [span for span in wanted if not is_whole(folder / span.file, span)]):
         return folder
-    for name in missing:
-        if (folder / name).exists():
-            progress.notice(f"{folder / name} is damaged, so it is downloaded again.")
-            (folder / name).unlink()
-    from huggingface_hub import constants, hf_hub_download
-    from tqdm import tqdm
-
-    # A huge value in the environment, meant as "wait for ever", overflows the hub's HTTP client.
-    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 86_400)
-    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a killed child process would leak
-    text = f"Downloading the model ({trunk.megabytes} MB, once)"
-
-    class Bar(tqdm):
-        """Passes the hub's progress on, and prints nothing."""
-
-        def __init__(self, **options: Any) -> None:
-            super().__init__(total=options.get("total"), initial=options.get("initial", 0), file=io.StringIO())
-
-        def update(self, n: float | None = 1) -> None:
-            super().update(n)
-            progress.step(text, int(self.n / 1e6), trunk.megabytes)
-
-    progress.step(text, 0, trunk.megabytes)
+    for name in {span.file for span in missing if was_whole(folder / span.file, span)}:
+        progress.notice(f"{folder / name} is damaged, so it is downloaded again.")
     try:
-        for name in missing:
-            hf_hub_download(trunk.repository, name, revision=trunk.revision, local_dir=folder, tqdm_class=Bar)
-            if not _is_whole(folder / name, wanted[name]):
-                raise ValueError(f"what arrived as {name.partition('.')[0]} was damaged")
-    except Cancelled:
-        raise
-    except Exception as error:  # the hub's client raises its own, httpx's and the system's errors
+        folder.mkdir(exist_ok=True)
+        with waiting_for(folder.with_name(f"{folder.name}.lock"), progress, "Waiting for another download"):
+            _download(trunk, folder, missing, progress)
+    except (OSError, ValueError) as error:
+        reason = "there is no connection" if "Connect" in type(error).__name__ else str(error).split(". ")[0]
+        names = ", ".join(dict.fromkeys(span.file for span in missing))
         raise ModelUnavailable(
-            f"The model could not be downloaded ({str(error).split('.')[0]}). Connect to the internet and try "
-            f"again, or copy {', '.join(missing)} from huggingface.co/{trunk.repository} into {folder}."
+            f"The model could not be downloaded ({reason}). Connect to the internet and try again, "
+            f"or copy {names} from huggingface.co/{trunk.repository} into {folder}."
         ) from error
     return folder

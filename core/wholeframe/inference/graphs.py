@@ -10,6 +10,7 @@ import numpy as np
 import xxhash
 
 from wholeframe import paths
+from wholeframe.inference.locks import waiting_for
 from wholeframe.nets.trunk_config import VitConfig
 from wholeframe.progress import Progress
 from wholeframe.workers import run_in_child
@@ -59,21 +60,11 @@ def prepare(trunk: VitConfig, parts: list[Part], progress: Progress) -> None:
     """Compile those that are missing or damaged."""
     if all(_is_whole(graph_path(trunk, part)) for part in parts):
         return
-    from filelock import FileLock, Timeout
-
     (folder := graph_path(trunk, parts[0]).parent).mkdir(exist_ok=True)
-    lock = FileLock(folder / "compiling.lock")
-    while not lock.is_locked:
-        progress.step(PREPARING)
-        try:
-            lock.acquire(timeout=0.2)
-        except Timeout:  # another program is at it
-            continue
-    try:
+    progress.step(PREPARING)
+    with waiting_for(folder / "compiling.lock", progress, PREPARING):
         if due := [part for part in parts if not _is_whole(graph_path(trunk, part))]:
             run_in_child(_compile, trunk, due, progress=progress)
-    finally:
-        lock.release()
 
 
 class Graph:

@@ -5,19 +5,21 @@ Users' models name these, so a released one is never changed or removed: add ano
 
 from dataclasses import replace
 
-from wholeframe.nets.trunk_config import PassCost, TrunkConfig, VitConfig
+from wholeframe.nets.trunk_config import PassCost, Span, TrunkConfig, VitConfig
 from wholeframe_resources import FOLDER
 
+WEIGHTS = "model.safetensors"
 SIGLIP_196 = VitConfig(
     name="siglip-base-196",
     repository="google/siglip-base-patch16-224",
     revision="7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
-    files=(
-        ("config.json", "cd85b3d28829722820bcb89a2cfbb4160e55fd359249a3044da724166a8d9688"),
-        ("tokenizer.json", "c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920"),
-        ("model.safetensors", "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8"),
+    spans=(
+        Span("config.json", 0, 432, "cd85b3d28829722820bcb89a2cfbb4160e55fd359249a3044da724166a8d9688"),
+        Span("tokenizer.json", 0, 2_399_357, "c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920", True),
+        Span(WEIGHTS, 0, 48_448, "93601b71bb09953e038224f324bdd789dbef0ee9cd0591c8df0522ff7634522e"),
+        Span(WEIGHTS, 48_448, 441_135_424, "9b4c6dbb7c7c8ab334bcfef5512c41fa61e9a02b088a650d848d15a432094244", True),
+        Span(WEIGHTS, 441_135_424, 812_672_320, "89850951e5b57d1446b847d41cc1bbb5290aa0cf75d58d6df26b9ad3245cb632"),
     ),
-    megabytes=815,
     patch_size=16,
     width=768,
     mean=(0.5, 0.5, 0.5),
@@ -47,8 +49,7 @@ VGG16 = TrunkConfig(
     name="vgg16",
     repository="timm/vgg16.tv_in1k",
     revision="b8d8aa2dd860af9233c8c67385a8097fd6c35d3f",
-    files=(("model.safetensors", "57b026918159a6bf9faf8405c3a551903768e7138989d9c6224a14227203fad8"),),
-    megabytes=553,
+    spans=(Span(WEIGHTS, 0, 553_432_986, "57b026918159a6bf9faf8405c3a551903768e7138989d9c6224a14227203fad8"),),
     patch_size=16,
     width=512,
     mean=(0.485, 0.456, 0.406),

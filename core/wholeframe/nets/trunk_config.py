@@ -12,6 +12,16 @@ class PassCost(NamedTuple):
     map_bytes: float  # of the features that a frozen run keeps on disk
 
 
+class Span(NamedTuple):
+    """Bytes of one of a trunk's files, with their SHA-256. A file's spans cover it."""
+
+    file: str
+    start: int
+    end: int
+    digest: str
+    is_for_text: bool = False  # so it can wait for the first search
+
+
 @dataclass(frozen=True, kw_only=True)
 class TrunkConfig:
     """A pretrained trunk: where its weights come from, and how it wants its pixels."""
@@ -19,8 +29,7 @@ class TrunkConfig:
     name: str  # what model cards store
     repository: str  # on Hugging Face
     revision: str
-    files: tuple[tuple[str, str], ...]  # each name with its SHA-256
-    megabytes: int
+    spans: tuple[Span, ...]
     patch_size: int  # pixels across one cell of its map
     width: int  # channels of that cell
     mean: tuple[float, float, float]  # of red, green and blue, from 0 to 1
