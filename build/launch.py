@@ -3,6 +3,7 @@
 import ctypes
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 VERSION = (ROOT / ".python-version").read_text().strip()  # the newest for which every library has a build
+TORCH_BUILDS, CUDA = "https://download.pytorch.org/whl", "cu132"
 # What Qt needs on Linux, and the Debian or Ubuntu package that has it.
 QT_LIBRARIES = {
     "libglib-2.0.so.0": "libglib2.0-0",
@@ -59,18 +61,41 @@ def interpreter() -> list[str]:
     sys.exit(f"Wholeframe runs on Python {VERSION}. Install that beside any other, and run this again.")
 
 
+def torch_index() -> str | None:
+    """pip's default is a CUDA build of several GB on Linux, and has no CUDA on Windows."""
+    has_nvidia = (
+        bool(shutil.which("nvidia-smi")) and subprocess.run(["nvidia-smi", "-L"], capture_output=True).returncode == 0
+    )
+    return {("linux", False): f"{TORCH_BUILDS}/cpu", ("win32", True): f"{TORCH_BUILDS}/{CUDA}"}.get(
+        (sys.platform, has_nvidia)
+    )
+
+
+def install_torch() -> None:
+    if index := torch_index():
+        only_there = ["--no-deps", "--retries", "0", "--timeout", "10", "--index-url", index]
+        if subprocess.run([PYTHON, "-m", "pip", "install", *only_there, "torch", "torchvision"]).returncode:
+            print("The build of torch for this computer cannot be reached, so pip's default is installed.", flush=True)
+
+
 def install_packages(extras: str) -> None:
     done = (
         ROOT / ".venv" / f"installed{extras}-{hashlib.sha256((ROOT / 'pyproject.toml').read_bytes()).hexdigest()[:12]}"
     )
     if not is_the_version([str(PYTHON)]):
         subprocess.run([*interpreter(), "-m", "venv", "--clear", ROOT / ".venv"], check=True)
+    if not any((ROOT / ".venv").glob("installed*")):
+        install_torch()
     if not done.exists():
         subprocess.run([PYTHON, "-m", "pip", "install", "--editable", f".{extras}"], cwd=ROOT, check=True)
         done.touch()
 
 
 def main() -> int:
+    if sys.platform == "darwin" and platform.machine() != "arm64":
+        sys.exit(
+            "Wholeframe cannot run on an Intel Mac, or on an Intel build of Python: PyTorch is no longer made for them."
+        )
     testing = sys.argv[1:2] == ["test"]
     install_qt_libraries()
     install_packages("[dev]" if testing else "")
