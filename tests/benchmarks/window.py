@@ -112,6 +112,24 @@ def while_scoring(scratch):
         show("A mark committed and shown, while scoring", milliseconds(marks))
         window.commands["view.zoom"].trigger()
         show("First 100% view, while scoring", f"{wait(lambda: canvas._detail):.2f} s")
+        window.commands["view.zoom"].trigger()
+        window.navigation.enter(Mode.REVIEW)
+
+        def next_moment():
+            window.review.decide(window.review.moment.go_on())
+            wait(lambda: space.images.picture(space.photo, canvas.requests(space.photo)[0]))
+            canvas.repaint()
+
+        moments = [wait(seconds=0.7) and timed(next_moment) for _ in range(25)]
+        show("A moment decided and the next shown, while scoring", milliseconds(moments))
+        window.navigation.enter(Mode.CROP)
+        for _ in range(12):
+            window.navigation.step(1)
+            wait(seconds=0.1)
+        show(
+            "Crops after arrowing past twelve, while scoring",
+            f"{wait(lambda: window.crop_view.canvas.suggestions):.1f} s",
+        )
         window.close()
 
 
