@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import queue
 import signal
+import sys
 import threading
 import traceback
 from collections.abc import Callable
@@ -39,6 +40,15 @@ def core_count() -> int:
     return min(allowed, psutil.cpu_count(logical=False) or allowed)
 
 
+def _give_way() -> None:
+    """Never to a higher priority than it was started with."""
+    process = psutil.Process()
+    if sys.platform != "win32":
+        process.nice(max(process.nice(), 10))
+    elif process.nice() != psutil.IDLE_PRIORITY_CLASS:
+        process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+
+
 def _serve(pipe: Connection, background: bool, one_thread: bool) -> None:
     multiprocessing.current_process().daemon = False  # a trainer may need a child of its own
     if one_thread:
@@ -47,8 +57,9 @@ def _serve(pipe: Connection, background: bool, one_thread: bool) -> None:
     silence = os.open(os.devnull, os.O_WRONLY)
     for stream in (1, 2):  # native libraries print, and the parent's stdout is data
         os.dup2(silence, stream)
+    sys.stdout = sys.stderr = os.fdopen(silence, "w", errors="replace")  # a console's own streams would now raise
     if background:
-        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
+        _give_way()
     progress = Progress(lambda step: pipe.send(("step", step)), lambda text: pipe.send(("notice", text)))
     while True:
         try:

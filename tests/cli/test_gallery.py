@@ -1,5 +1,6 @@
 import html
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -41,7 +42,13 @@ def test_a_client_hearts_photos_offline_and_the_list_finds_them(cli, scan, tmp_p
     page = (moved / "wholeframe.html").read_text()
     assert "://" not in page and "★" not in page
     (moved / "visit.html").write_text(page + VISIT)
-    options = ["--headless", "--no-sandbox", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    options = [
+        "--headless",
+        "--disable-background-networking",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+        "--no-first-run",
+    ]
+    options += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)  # it will not start as root without
     options += [f"--user-data-dir={tmp_path / 'profile'}", "--window-size=500,800", "--virtual-time-budget=5000"]
     shown = subprocess.run(
         ["chromium", *options, "--dump-dom", (moved / "visit.html").as_uri()], capture_output=True, text=True

@@ -1,8 +1,10 @@
 import io
 import struct
+import sys
 import zlib
 
 import numpy as np
+import psutil
 import pytest
 from PIL import Image, ImageCms
 from PIL.ExifTags import IFD
@@ -95,3 +97,14 @@ def test_too_many_pixels_are_refused_from_the_header(tmp_path):
     (tmp_path / "a.png").write_bytes(data)
     with pytest.raises(UnreadablePhoto, match="1600 megapixels; the limit is 300"):
         decode([str(tmp_path / "a.png")])
+
+
+@pytest.mark.parametrize("name", ["pages.tif", "grey.tif", "two.mpo", "a.heic", "a.png", "a.webp"])
+def test_no_file_stays_open_while_its_pixels_are_kept(tmp_path, name):
+    more = {"save_all": True, "append_images": [sample(2)]} if name[0] in "pt" else {}
+    kept = decode([str(save(tmp_path / name, sample().convert("L" if "grey" in name else "RGB"), **more))])
+    process = psutil.Process()
+    in_use = [one.path for one in (*process.open_files(), *process.memory_maps())] if sys.platform == "linux" else []
+    assert str(tmp_path / name) not in in_use
+    (tmp_path / name).unlink()  # which Windows refuses while it is open
+    assert kept.render(30).width == 30

@@ -1,5 +1,6 @@
 """Puts the commands together. They import the library only when run, so that --help is instant."""
 
+import io
 import logging
 import os
 import sys
@@ -51,6 +52,9 @@ def _fail(message: object, status: int) -> NoReturn:
 
 
 def run(open_window: Callable[[list[str]], int]) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and not stream.isatty():  # as the data is, whatever the code page
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     arguments = sys.argv[1:]
     names = [command.__name__ for command in COMMANDS] + ["models"]
     if arguments == ["--version"]:

@@ -3,6 +3,8 @@
 import re
 import struct
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
@@ -25,13 +27,16 @@ _FORMATS = ["JPEG", "PNG", "BMP", "TIFF", "WEBP", "AVIF", "HEIF"]
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
 
 
-def _open(path: str) -> Image.Image:
-    try:
-        image = Image.open(path, formats=_FORMATS)
-    except UnidentifiedImageError:
-        raise UnreadablePhoto("The file is not a photo, or its start is damaged or cut short.") from None
-    check_size(*image.size)
-    return image
+@contextmanager
+def _open(path: str) -> Iterator[Image.Image]:
+    """Given a name, Pillow may keep the file open or mapped for as long as its pixels, and a card cannot be ejected."""
+    with open(path, "rb") as stream:
+        try:
+            image = Image.open(stream, formats=_FORMATS)
+        except UnidentifiedImageError:
+            raise UnreadablePhoto("The file is not a photo, or its start is damaged or cut short.") from None
+        check_size(*image.size)
+        yield image
 
 
 def _pending_orientation(image: Image.Image, container: Container) -> int:

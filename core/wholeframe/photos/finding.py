@@ -1,6 +1,7 @@
 """Walks folders and groups the files that share a name."""
 
 import os
+import unicodedata
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -70,8 +71,18 @@ def canonical(file: Path) -> str:
     return os.path.join(os.path.realpath(file.parent), file.name)
 
 
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name.casefold())
+
+
+def _as_listed(path: str, listed: list[str]) -> str:
+    """Windows and macOS open a file by its name in another case or Unicode form."""
+    alike = (other for other in listed if _folded(other) == _folded(path) and os.path.samefile(other, path))
+    return path if path in listed else next(alike, path)
+
+
 def family_stem(name: str) -> str:
-    stem, suffix = os.path.splitext(name.casefold())
+    stem, suffix = os.path.splitext(_folded(name))
     if suffix == ".xmp" and formats.suffix(stem) in formats.PHOTO:
         return os.path.splitext(stem)[0]
     return stem
@@ -145,6 +156,7 @@ class Finder:
             try:
                 os.stat(path)
                 family = self.family_of(path)
+                path = _as_listed(path, family.photos)
             except OSError as error:
                 self.problems[path] = str(error.strerror)
                 continue
