@@ -1,3 +1,4 @@
+from PIL import Image
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from helpers import hashes, make_shoot, sample, save
@@ -100,14 +101,16 @@ def test_rejects_leave_the_album_after_a_confirmation_with_the_count(user, tmp_p
     assert list(hashes(tmp_path / "away")) == [name]
 
 
-def test_sidecars_are_written_as_marks_are_given_or_else_offered_on_quitting(user, tmp_path):
+def test_sidecars_are_written_as_marks_are_given_or_else_offered_on_quitting(user, cli, tmp_path):
+    save(earlier := tmp_path / "shoot/z.jpg", Image.new("RGB", (90, 60)), seconds=900)  # which is ranked last
+    cli("mark", earlier, "--stars", 1)
     user.drop(shoot := make_shoot(tmp_path / "shoot", 2))
     user.window.preferences.change(auto_sync=True)
     user.press("3")
     user.wait(lambda: len(list(shoot.glob("*.xmp"))) == 1 and not user.space.photo.unsynced)
     user.window.preferences.change(auto_sync=False)
     user.press("Right", "4", "Ctrl+Q")
-    assert "1 photo" in user.dialog().text()
+    assert "2 photos" in user.dialog().text()
     user.click("Write sidecars and quit")
     user.wait(lambda: not user.window.isVisible())
-    assert len(list(shoot.glob("*.xmp"))) == 2
+    assert len(list(shoot.glob("*.xmp"))) == 3

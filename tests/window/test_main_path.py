@@ -198,6 +198,9 @@ def test_no_view_needs_more_than_a_small_screen(user, shoot):
         user.press(key)
         needed = user.window.minimumSizeHint()
         assert needed.width() <= 1100 and needed.height() <= 680, key
+    for key in "VGVG":
+        user.press(key)
+    assert user.window.width() == 1366
 
 
 def test_a_second_import_goes_first_and_the_first_is_finished_after_it(user, tmp_path):

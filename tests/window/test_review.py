@@ -66,7 +66,7 @@ def test_a_real_shoot_is_reviewed_with_one_key_a_moment(user):
 
 def test_each_way_to_decide_takes_at_most_three_keys_and_is_undone_in_place(user, moments):
     catalog = user.window.library.catalog
-    press(user, "V", "Right", "Return", "P", "Right", "Return", "D", "Left", "Shift+Return")
+    press(user, "V", "Right", "Return", "P", "Right", "Return", "D", "Up", "Del", "Left", "Shift+Return")
     assert flags(user) == ".P. PP. ... XXP"
     first, second, _ = user.space.photos(user.space.rivals(user.space.table.grouping.by_burst[0]))
     assert (second.id, first.id) in catalog.choices()

@@ -105,7 +105,7 @@ class MainWindow(QMainWindow):
         self.crop_view = CropView(space, state)
         self.composition_view = CompositionView(space)
         self.details = DetailsPanel(space)
-        self.filter_bar = FilterBar(space, state)
+        self.filter_bar = FilterBar(space, state, self.navigation.show_all)
         self.review_panel = ReviewPanel(space, self.review, self.commands.of(Section.REVIEW))
         self.rival_strip, self.review_bar = RivalStrip(space), ReviewBar(space, self.review)
         self.face_sheet = FaceSheet(space)
@@ -156,6 +156,7 @@ class MainWindow(QMainWindow):
         self.review_bar.target.editingFinished.connect(self.stage.focus_view)
         self.review.finished.connect(self._tell_of_the_finished_review)
         self.loader.settled.connect(self.album_list.recount)
+        self.loader.arrived.timeout.connect(self.album_list.recount)
         self.preferences.faces_wanted.connect(self.loader.refresh)
         search = self.toolbar.search
         search.textEdited.connect(lambda: searching.warm_up(self._context), Qt.ConnectionType.SingleShotConnection)

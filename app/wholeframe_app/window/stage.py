@@ -59,7 +59,8 @@ class Stage(QWidget):
         switched = page.view is not self._views.currentWidget()
         self._views.setCurrentWidget(page.view)
         wanted = {*page.strips, *(page.side_panels if self._state.panels_shown else ())}
-        for panel in {panel for other in self._all_pages for panel in (*other.side_panels, *other.strips)}:
+        panels = {panel for other in self._all_pages for panel in (*other.side_panels, *other.strips)}
+        for panel in (*panels - wanted, *wanted):  # hiding first, or the window would grow to hold them all
             panel.setVisible(panel in wanted)
         if switched:
             if layout := self.layout():

@@ -11,6 +11,7 @@ from wholeframe.wording import counted
 from wholeframe_app.window.commands.conditions import has_photos, has_selection
 from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
+from wholeframe_app.window.commands.review import is_reviewing, keep_none
 from wholeframe_app.window.commands.sections import Section
 from wholeframe_app.window.dialogs.message import message
 from wholeframe_app.window.state import Mode
@@ -87,10 +88,16 @@ def accept_picks(context: Context) -> None:
 
 
 @command(
-    "picks.leave_out", "Leave out of the suggestions", Section.PICKS, keys=["Del", "Backspace"], enabled=_can_leave_out
+    "picks.leave_out",
+    "Leave out of the suggestions",
+    Section.PICKS,
+    keys=["Del", "Backspace"],
+    enabled=lambda context: _can_leave_out(context) or is_reviewing(context),
 )
 def leave_out(context: Context) -> None:
     """Nothing is ever deleted."""
+    if is_reviewing(context):
+        return keep_none(context)
     space = context.space
     dropped = {photo.id for photo in space.photos(space.selected_rows())}
     before, position = space.view.only or [], space.position

@@ -6,15 +6,15 @@ from wholeframe_app.window.commands.registry import command
 from wholeframe_app.window.commands.sections import Section
 
 
-def _is_reviewing(context: Context) -> bool:
+def is_reviewing(context: Context) -> bool:
     return context.review.is_on_show and context.review.suggested is not None
 
 
 def _can_keep(context: Context) -> bool:
-    return _is_reviewing(context) and bool(context.space.photo and context.space.photo.readable)
+    return is_reviewing(context) and bool(context.space.photo and context.space.photo.readable)
 
 
-@command("review.go_on", "Go on as suggested", Section.REVIEW, keys=["Return", "Enter"], enabled=_is_reviewing)
+@command("review.go_on", "Go on as suggested", Section.REVIEW, keys=["Return", "Enter"], enabled=is_reviewing)
 def go_on(context: Context) -> None:
     """Keep the frame on show, or pass where none is suggested, and go to the next moment."""
     context.review.decide(context.review.moment.go_on())
@@ -38,7 +38,7 @@ def keep_this(context: Context) -> None:
     context.review.decide(context.review.moment.keep_this())
 
 
-@command("review.keep_none", "Keep none", Section.REVIEW, keys=["D"], enabled=_is_reviewing)
+@command("review.keep_none", "Keep none", Section.REVIEW, keys=["D"], enabled=is_reviewing)
 def keep_none(context: Context) -> None:
     """Drop this moment, and go to the next. Nothing is rejected or deleted."""
     context.review.decide(context.review.moment.keep_none())

@@ -24,6 +24,7 @@ class SidecarKeeper(QObject):
         super().__init__(parent)
         self._parent, self._library, self._jobs, self._banners = parent, space.library, jobs, banners
         self._marked: set[int] = set()  # since the start, and not sent to the editor since
+        self._space, self._sent = space, set[int]()
         self._due: set[int] = set()
         self._writing: Task | None = None
         self.timer = QTimer(self, singleShot=True, interval=PAUSE_MS)
@@ -40,6 +41,7 @@ class SidecarKeeper(QObject):
     def forget(self, ids: list[int]) -> None:
         """Their marks have reached the editor in another way."""
         self._marked.difference_update(ids)
+        self._sent.update(ids)
 
     def _write_due(self) -> None:
         if self._writing and self._writing.running:
@@ -57,8 +59,13 @@ class SidecarKeeper(QObject):
         return not left
 
     def remind_before_quitting(self) -> bool:
-        """Whether there was anything to remind of."""
-        ids = [photo.id for photo in self._library.photos(sorted(self._marked)) if photo.unsynced and not photo.offline]
+        """Whether there was anything to remind of. One who has marked nothing since the start is not asked again."""
+        earlier = (
+            {photo.id for photo in self._space.table.photos if photo.unsynced} - self._sent if self._marked else set()
+        )
+        ids = [
+            one.id for one in self._library.photos(sorted(self._marked | earlier)) if one.unsynced and not one.offline
+        ]
         editor = self._library.settings.editor
 
         def leave() -> None:
@@ -75,6 +82,6 @@ class SidecarKeeper(QObject):
             self._due.clear()
             write()
         elif ids:
-            text = f"Your editor cannot see the new marks of {counted(len(ids), 'photo')} yet. They are safe here."
+            text = f"Your editor cannot see the marks of {counted(len(ids), 'photo')} yet. They are safe here."
             message(self._parent, "Quit", text, Write_sidecars_and_quit=write, Quit=leave)
         return bool(ids)

@@ -21,7 +21,8 @@ class FormDialog(Dialog):
     def __init__(self, parent: QWidget, title: str, verb: str = "OK") -> None:
         super().__init__(parent, title)
         self.setMinimumWidth(500)
-        self.form = QFormLayout(verticalSpacing=9, horizontalSpacing=8)
+        self.form = QFormLayout()
+        self.form.setSpacing(9)
         self.beside = row(self.form)  # for what stands next to the fields
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)

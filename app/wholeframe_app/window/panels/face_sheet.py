@@ -1,5 +1,7 @@
 """People in rows, and the frames of the current burst in columns."""
 
+import math
+
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
@@ -28,7 +30,7 @@ class FaceSheet(QAbstractScrollArea):
         self._space = space
         self.frames: list[int] = []
         self.tracks: list[Track] = []
-        self._side, self._followed = SMALLEST, -1
+        self._side, self._across, self._followed = SMALLEST, 1, -1
         self.setAccessibleName("Face sheet")
         self.setToolTip("Click to choose a frame, double-click for 100%. Right-click a face to overrule a flag")
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -42,10 +44,16 @@ class FaceSheet(QAbstractScrollArea):
         self.frames = space.rivals(space.current) if shown and space.current is not None else []
         self.tracks = tracks_in(space.table.photos, space.table.face_findings, self.frames)
         room = self.maximumViewportSize()
-        across = room.width() // max(1, len(self.frames)) - GAP
-        down = (room.height() - HEADER) // max(1, len(self.tracks)) - CAPTION - GAP // 2
-        self._side = min(max(min(across, down), SMALLEST), LARGEST)
-        whole = len(self.frames) * (self._side + GAP), HEADER + len(self.tracks) * (self._side + CAPTION + GAP // 2)
+        count, people = max(1, len(self.frames)), max(1, len(self.tracks))
+
+        def side_with(across: int) -> int:
+            down = (room.height() // math.ceil(count / across) - HEADER) // people - CAPTION - GAP // 2
+            return min(room.width() // across - GAP, down, LARGEST)
+
+        # A long burst of few people goes on below, rather than out of sight.
+        self._across = next((n for n in range(count, 0, -1) if side_with(n) >= SMALLEST), count)
+        self._side = max(side_with(self._across), SMALLEST)
+        whole = self._across * (self._side + GAP), math.ceil(count / self._across) * self._band
         bars = self.horizontalScrollBar(), self.verticalScrollBar()
         for bar, length, seen in zip(bars, whole, (viewport.width(), viewport.height()), strict=True):
             bar.setRange(0, max(0, length - seen) if self.tracks else 0)
@@ -65,19 +73,24 @@ class FaceSheet(QAbstractScrollArea):
     def hideEvent(self, event: object) -> None:
         self._space.images.want_close_ups(self, [])
 
+    @property
+    def _band(self) -> int:
+        return HEADER + len(self.tracks) * (self._side + CAPTION + GAP // 2)
+
     def _column(self, place: int) -> QRectF:
-        width = self._side + GAP
-        return QRectF(place * width - self.horizontalScrollBar().value(), 0, width, self.viewport().height())
+        (band, column), width = divmod(place, self._across), self._side + GAP
+        return QRectF(column * width - self.horizontalScrollBar().value(), band * self._band, width, self._band)
 
     def square(self, line: int, place: int) -> QRectF:
-        top = HEADER + line * (self._side + CAPTION + GAP // 2) - self.verticalScrollBar().value()
-        return QRectF(self._column(place).left() + GAP / 2, top, self._side, self._side)
+        column = self._column(place)
+        top = column.top() + HEADER + line * (self._side + CAPTION + GAP // 2) - self.verticalScrollBar().value()
+        return QRectF(column.left() + GAP / 2, top, self._side, self._side)
 
     def _paint_column(self, painter: QPainter, place: int, row: int) -> list[int]:
         """Returns the numbers of the faces in sight."""
         space, column, seen = self._space, self._column(place), []
         background = theme.SELECTED if row == space.current else theme.BACKDROP
-        column.setBottom(min(column.bottom(), self.square(len(self.tracks), place).top()))
+        column.setBottom(min(self.viewport().height(), self.square(len(self.tracks), place).top()))
         painter.fillRect(column, background)
         for line, track in enumerate(self.tracks):
             if not (square := self.square(line, place)).adjusted(0, 0, 0, CAPTION).intersects(column):

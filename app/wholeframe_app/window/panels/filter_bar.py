@@ -1,5 +1,6 @@
 """Filters with their counts, the order, and the size of the tiles."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
@@ -72,10 +73,11 @@ class MoreFilters(QFrame):
 class FilterBar(QWidget):
     """One filter may be chosen from each group. Each count is what choosing it would leave."""
 
-    def __init__(self, space: Workspace, state: WindowState) -> None:
+    def __init__(self, space: Workspace, state: WindowState, show_all: Callable[[], None]) -> None:
         super().__init__()
         self._space = space
         self.everything = _chip("Show all photos")
+        self.everything.clicked.connect(lambda: show_all() if space.view.only is not None else None)
         self.everything.clicked.connect(lambda: space.sort(chosen={}, people=()))
         self.chips = {
             key: _chip(key[1], icon(name, colour) if name else None) for key, (name, colour, _) in _CHIPS.items()
@@ -132,7 +134,7 @@ class FilterBar(QWidget):
         view = self._space.view
         self.sort.setCurrentIndex(self.sort.findData(view.sort) if view.only is None else -1)
         self.sort.setEnabled(view.only is None)
-        self.everything.setChecked(not (view.chosen or view.people))
+        self.everything.setChecked(not (view.chosen or view.people) and view.only is None)
         for (group, name), chip in self.chips.items():
             chip.setChecked(view.chosen.get(group) == name)
         self.more.setChecked(any(choice not in self.chips for choice in view.chosen.items()))

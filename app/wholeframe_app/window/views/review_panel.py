@@ -25,7 +25,7 @@ def _headline(moment: Moment) -> str:
         return "Not scored yet" if photo.readable else "Cannot be shown"
     if moment.current in moment.suggested:
         return "Suggested"
-    return "A rival of the suggested frame" if moment.suggested else "Not among the best"
+    return "A rival of the suggested frame" if moment.suggested else "Not needed for your count"
 
 
 class ReviewPanel(QWidget):
@@ -67,7 +67,8 @@ class ReviewPanel(QWidget):
         self.headline.setText(_headline(moment) if is_ready else "Choosing…")
         ranks = table["burst_rank"][self._space.rivals(moment.current)]
         best = f"the {ordinal(int(ranks.argmin()) + 1)}"
-        self.reasons.setText(" ".join(f"{text.rstrip('.')}." for text in findings(table, moment.current, best)))
+        found = findings(table, moment.current, best) or ["The only frame of this moment"]
+        self.reasons.setText(" ".join(f"{text.rstrip('.')}." for text in found))
         self.go_on.setText(f"{moment.go_on().title} (Enter)")
         self.missing.setText(missing_text(self._session.missing))
         self.missing.setVisible(bool(self.missing.text()))

@@ -36,7 +36,7 @@ class WhatPage(Page):
             column(label("FROM THE PAPER", "heading"), *papers, STRETCH),
         )
         self.advanced = Fold("Advanced: other models, the paper's networks, settings and curves", sides)
-        self.setLayout(column(self._offer, label(INVITATION, "strong", wrap=True), self.advanced, STRETCH))
+        self.setLayout(column(self._offer, label(INVITATION, wrap=True), self.advanced, STRETCH))
         self._unfinished: list[tuple[Request, Path]] = []
         self._look_for_unfinished()
 
