@@ -112,3 +112,9 @@ def test_rejects_go_to_the_trash(culled, tmp_path):
         [sys.executable, "-m", "wholeframe_app", "rejects", culled, "--yes"], env=os.environ | home, check=True
     )
     assert len(hashes(tmp_path / "data/Trash/files")) == 5 and len(hashes(culled)) == 2
+
+
+def test_a_preset_leaves_rejects_out_and_a_plain_export_says_that_it_has_them(cli, culled, tmp_path):
+    assert "Left out 2 rejects" in cli("export", culled, "--to", tmp_path / "web", "--preset", "web").err
+    assert list(hashes(tmp_path / "web")) == ["twin.jpg"]
+    assert "includes 2 rejects" in cli("export", culled, "--to", tmp_path / "all").err

@@ -30,3 +30,4 @@ def test_a_list_is_read_by_the_names_that_were_delivered(cli, library, scan, tmp
     photos = scan(tmp_path / "in")
     for text, name in {"proof-001.jpg": "IMG_0003.jpg", "1": "IMG_0003.jpg", "IMG_0001": "IMG_0001.jpg"}.items():
         assert listed_photos(library, list(photos.values()), text).ids == [photos[name].id]
+    assert "export to “out”" in listed_photos(library, list(photos.values()), "1").text

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from wholeframe.errors import UsageError
+from wholeframe.wording import counted
 from wholeframe_app.cli.console import harmless, say
 from wholeframe_app.cli.culling import Best
 from wholeframe_app.cli.output import Format, print_lines
@@ -84,6 +85,10 @@ def export(
             shown = table.cast.showing([one for name in person for one in table.cast.named(name)], together=False)
             selection = replace(selection, only=frozenset(photo.id for photo in compress(table.photos, shown)))
         rows = selection.rows(table)
+        if rejected := int(table["rejected"][rows].sum()):
+            is_for_a_client = preset and not from_list
+            rows = [row for row in rows if not (is_for_a_client and table["rejected"][row])]
+            say(f"{'Left out' if is_for_a_client else 'This includes'} {counted(rejected, 'reject')}.")
         if which is Which.BEST and not person and (missing := missing_text(table.cast.missing_from(rows))):
             say(missing)
         placed = exporting.ExportOptions(to, album_name(library, paths), **vars(options))

@@ -59,5 +59,5 @@ def watch(
             current.ids = adopt(current.library, album, paths, current.progress)
             table = current.scored()
             lines = [score_line(table, row) for row in table["time_rank"].argsort().tolist()]
-            print_lines(lines, style, SCORE_FIELDS, BRIEF, heading=heading)
+            print_lines(lines, style, SCORE_FIELDS, BRIEF, heading=heading or style is Format.TABLE)
             heading, current.failed = False, False

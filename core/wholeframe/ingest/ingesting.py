@@ -71,10 +71,12 @@ class Ingested:
         videos = sum(formats.suffix(path) in formats.VIDEO for path, _ in self.finished)
         earlier = sum(not is_new for _, is_new in self.finished)
         places = " in both places" if self.destinations > 1 else ""
-        there = f", of which {counted(earlier, 'was', 'were')} there already" if earlier else ""
-        kinds = counted(photos, "photo") + f" and {counted(videos, 'video')}" * bool(videos)
-        done = f"{counted(len(self.finished), 'file')} ({kinds}) copied and checked{places}{there}."
-        cards = "The card is" if self.sources == 1 else f"All {self.sources} cards are"
+        kinds = " and ".join(counted(count, kind) for count, kind in ((photos, "photo"), (videos, "video")) if count)
+        files = counted(len(self.finished), "file")
+        what = kinds if photos + videos == len(self.finished) and kinds else f"{files} ({kinds})" if kinds else files
+        new = f": {len(self.finished) - earlier:,} copied now, and {counted(earlier, 'was', 'were')} there already"
+        done = f"{what} checked{places}{new}." if earlier else f"{what} copied and checked{places}."
+        cards = {1: "The card is", 2: "Both cards are"}.get(self.sources, f"All {self.sources} cards are")
         if self.missing:
             lacking = counted(len(self.missing), "file is", "files are")
             return f"Do not format: {lacking} missing. {done} Ingest again to copy the rest."

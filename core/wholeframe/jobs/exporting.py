@@ -57,6 +57,7 @@ class Exported:
 
     names: dict[int, str] = field(default_factory=dict)  # by row
     already_there: int = 0
+    renamed: int = 0
     failed: dict[str, str] = field(default_factory=dict)
     warnings: dict[str, str] = field(default_factory=dict)  # of what was exported
     gallery: Path | None = None
@@ -64,7 +65,11 @@ class Exported:
     @property
     def text(self) -> str:
         there = f", of which {counted(self.already_there, 'was', 'were')} already there" if self.already_there else ""
-        return f"Exported {counted(len(self.names), 'photo')}{there}."
+        return f"Exported {counted(len(self.names), 'photo')}{there}.{self.renamed_text}"
+
+    @property
+    def renamed_text(self) -> str:
+        return f" {counted(self.renamed, 'has', 'have')} a number added, since the name was taken." * bool(self.renamed)
 
 
 class Piece(NamedTuple):
@@ -259,7 +264,8 @@ def export(
         for rank, row in enumerate(progress.over("Exporting", rows), 1):
             photo, prefix = photos[row], f"{rank:0{digits}}_" if options.rank_prefix else ""
             try:
-                pictures[row], wrote = job.photo(photo, prefix + template.stem(naming[row]))
+                pictures[row], wrote = job.photo(photo, wanted := prefix + template.stem(naming[row]))
+                result.renamed += wrote and Path(pictures[row][0]).stem != wanted
                 result.names[row] = pictures[row][0]
                 result.already_there += not wrote
             except (_Unreadable, UsageError) as error:

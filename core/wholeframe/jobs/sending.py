@@ -25,6 +25,7 @@ class Sent:
     synced: Synced
     in_place: int  # marked photos whose sidecars it will read
     copies: int = 0
+    renamed: int = 0  # among them
     folders: list[Path] = field(default_factory=list)
     failed: dict[str, str] = field(default_factory=dict)
     not_opened: str = ""  # why
@@ -38,7 +39,11 @@ class Sent:
             )
         if self.copies:
             copies = counted(self.copies, "copy", "copies")
-            parts.append(f"{title} reads marks only from inside these files, so “{self.folders[0].name}” has {copies}.")
+            parts.append(
+                f"{title} reads marks only from inside these files, so {copies} went to “{self.folders[0].name}”."
+            )
+        if self.renamed:
+            parts.append(f"{counted(self.renamed, 'lies', 'lie')} beside an earlier copy, with a number added.")
         return " ".join([*(parts or ["There was nothing to send: mark some photos first."]), self.not_opened]).strip()
 
 
@@ -67,6 +72,7 @@ def send(
         table, options = library.sheet(its_ids), ExportOptions(folder, editor=editor, embed_marks=True)
         exported = export(library, table, range(len(table)), options, progress)
         result.copies += len(exported.names)
+        result.renamed += exported.renamed
         result.failed |= exported.failed | exported.warnings
         result.folders += [folder.absolute()] * bool(exported.names)
     result.folders += dict.fromkeys(Path(photo.path).parent for photo in in_place)

@@ -25,12 +25,14 @@ class Listed(NamedTuple):
     ids: list[int]
     unknown: list[str]
     ambiguous: list[str]  # each fits several photos, all of which are among `ids`
+    export: str = ""  # the folder by whose names its numbers were read, where the photos' own would give others
 
     @property
     def text(self) -> str:
         unknown = f" Not found: {first_few(self.unknown)}." * bool(self.unknown)
         ambiguous = f" More than one photo fits {first_few(self.ambiguous)}." * bool(self.ambiguous)
-        return f"The list names {counted(len(self.ids), 'photo')}.{unknown}{ambiguous}"
+        numbers = f" Its numbers were read as those of the export to “{self.export}”." * bool(self.export)
+        return f"The list names {counted(len(self.ids), 'photo')}.{numbers}{unknown}{ambiguous}"
 
 
 def _key(name: str) -> str:
@@ -43,7 +45,8 @@ def _key(name: str) -> str:
 class _Names:
     """The photos by one set of names: their own, or those of one export."""
 
-    def __init__(self, named: Iterable[tuple[str, int]]) -> None:
+    def __init__(self, named: Iterable[tuple[str, int]], folder: str = "") -> None:
+        self.folder = os.path.basename(folder)
         self._ids: dict[str, dict[int, None]] = defaultdict(dict)
         for name, photo_id in named:
             stem = _key(name)
@@ -74,7 +77,10 @@ def _namings(library: Library, photos: Sequence[Photo]) -> list[_Names]:
     """The newest export's first, and the photos' own last."""
     delivered = library.exports.names_of(photos)
     folders = sorted(delivered, key=lambda folder: -status_of(folder).modified)
-    return [*(_Names(delivered[folder]) for folder in folders), _Names((photo.name, photo.id) for photo in photos)]
+    return [
+        *(_Names(delivered[folder], folder) for folder in folders),
+        _Names((photo.name, photo.id) for photo in photos),
+    ]
 
 
 def listed_photos(library: Library, photos: Sequence[Photo], text: str) -> Listed:
@@ -88,4 +94,6 @@ def listed_photos(library: Library, photos: Sequence[Photo], text: str) -> Liste
         others = () if entry.strip(_AROUND).isdecimal() else reversed(namings)
         found[entry] = next(filter(None, (names.find(entry) for names in (best, *others))), [])
     ids = list(dict.fromkeys(photo_id for fitting in found.values() for photo_id in fitting))
-    return Listed(ids, [one for one in found if not found[one]], [one for one in found if len(found[one]) > 1])
+    unknown, ambiguous = [one for one in found if not found[one]], [one for one in found if len(found[one]) > 1]
+    differs = any(namings[-1].find(entry) not in ([], fitting) for entry, fitting in found.items())
+    return Listed(ids, unknown, ambiguous, best.folder * differs)
