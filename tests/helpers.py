@@ -5,6 +5,8 @@ import json
 import os
 import shutil
 import subprocess
+import sys
+from contextlib import suppress
 from datetime import datetime, timedelta
 from fractions import Fraction
 from functools import cache
@@ -25,6 +27,7 @@ pillow_heif.register_heif_opener()
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 needs_shared = pytest.mark.skipif(not (SHARED / "photos").is_dir(), reason="the ../shared test photos are absent")
 needs_exiftool = pytest.mark.skipif(not shutil.which("exiftool"), reason="exiftool is not installed")
+UNDER_WINE = sys.platform == "win32" and "WINEPREFIX" in os.environ
 SAMPLES = (
     "astronaut.png coffee.png chelsea.png rocket.jpg motorcycle_left.png camera.png hubble_deep_field.jpg "
     "brick.png coins.png grass.png ihc.png moon.png"
@@ -138,3 +141,10 @@ def posed(*people, blurred=None):
             portrait.paste(portrait.filter(ImageFilter.GaussianBlur(3.5)).crop((140, 110, 340, 380)), (140, 110))
         image.paste(portrait.crop((60, 0, 420, 480)), (360 * place, 0))
     return image
+
+
+def symlink(path, target):
+    with suppress(OSError):
+        path.symlink_to(target)
+    if not path.is_symlink():
+        pytest.skip("symbolic links cannot be made here")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from helpers import hashes, sample, save, save_pair, sidecar
+from helpers import UNDER_WINE, hashes, sample, save, save_pair, sidecar, symlink
 
 
 def test_names_count_in_order_of_capture_and_an_export_can_be_run_again(cli, tmp_path):
@@ -19,7 +19,14 @@ def test_names_count_in_order_of_capture_and_an_export_can_be_run_again(cli, tmp
         assert list(hashes(tmp_path / "out")) == ["Ann & Bo-01-z.jpg", "Ann & Bo-02-a.CR2", "Ann & Bo-02-a.JPG"]
 
 
-@pytest.mark.parametrize("watermark", ["© Zoë 2024", "logo.png"])
+@pytest.mark.parametrize(
+    "watermark",
+    [
+        "Ann Lee 2024",
+        pytest.param("© Zoë 2024", marks=pytest.mark.skipif(UNDER_WINE, reason="Wine has none of Windows' fonts")),
+        "logo.png",
+    ],
+)
 def test_a_watermark_changes_the_lower_right_and_nothing_else(cli, tmp_path, monkeypatch, watermark):
     monkeypatch.chdir(tmp_path)
     Image.new("RGBA", (90, 30), "white").save("logo.png")
@@ -46,7 +53,7 @@ def test_a_preset_is_a_start_that_options_change(cli, tmp_path):
 def test_a_long_name_or_a_dangling_link_costs_only_its_photo(cli, tmp_path, form):
     for number, stem in enumerate(["a" * 250, "b", "c"]):
         save(tmp_path / f"in/{stem}.jpg", sample(number))
-    (tmp_path / "in/b.xmp").symlink_to(tmp_path / "nothing")
+    symlink(tmp_path / "in/b.xmp", tmp_path / "nothing")
     result = cli("export", tmp_path / "in", "--to", tmp_path / "out", "--name", "proof-{name}", *form)
     assert result.status == 1 and "too long" in result.err and "link to nothing" in result.err
     assert list(hashes(tmp_path / "out")) == ["proof-c.jpg"]

@@ -2,6 +2,7 @@ import csv
 import errno
 import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -97,11 +98,12 @@ def test_real_cameras_files_export_in_every_form(cli, tmp_path):
 
 
 def test_names_stay_text_in_the_csv_and_the_gallery(cli, tmp_path):
-    save(tmp_path / 'in/=1+1<b onclick="x">#%.jpg')
+    markup, escaped = ("&lt;b", "&amp;lt;b") if sys.platform == "win32" else ('<b onclick="x">', "&lt;b")
+    save(tmp_path / f"in/=1+1{markup}#%.jpg")
     cli("export", tmp_path / "in", "--to", tmp_path / "out", "--csv", "--html")
     (row,) = csv.DictReader((tmp_path / "out/wholeframe.csv").read_text("utf-8-sig").splitlines())
-    page = (tmp_path / "out/wholeframe.html").read_text()
-    assert row["file"].startswith("'=1+1") and "<b " not in page and "%23%25.jpg" in page and "&lt;b" in page
+    page = (tmp_path / "out/wholeframe.html").read_text("utf-8")
+    assert row["file"].startswith("'=1+1") and "<b " not in page and "%23%25.jpg" in page and escaped in page
 
 
 @pytest.mark.parametrize(("fault", "words"), [("full", "No space"), ("pulled", "offline")])

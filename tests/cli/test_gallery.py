@@ -39,9 +39,9 @@ def test_a_client_hearts_photos_offline_and_the_list_finds_them(cli, scan, tmp_p
     cli("mark", shoot / NAME, "--caption", CAPTION, "--stars", 5)
     cli("export", shoot, "--to", out, "--html", "--title", "<b>Ann</b>")
     moved = out.rename(tmp_path / "on a stick")
-    page = (moved / "wholeframe.html").read_text()
+    page = (moved / "wholeframe.html").read_text("utf-8")
     assert "://" not in page and "★" not in page
-    (moved / "visit.html").write_text(page + VISIT)
+    (moved / "visit.html").write_text(page + VISIT, "utf-8")
     options = [
         "--headless",
         "--disable-background-networking",

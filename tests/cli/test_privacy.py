@@ -48,7 +48,7 @@ def test_the_gallery_shows_the_cropped_picture_and_no_score(cli, library, scan, 
     image.paste("red", (320, 0, 600, 400))
     library.catalog.edit({scan(path := save(tmp_path / "a.jpg", image))["a.jpg"].id: {"crop": Box(0, 0, 0.5, 1)}})
     cli("export", path, "--to", tmp_path / "out", "--jpeg", 200, "--html")
-    page = (tmp_path / "out/wholeframe.html").read_text()
+    page = (tmp_path / "out/wholeframe.html").read_text("utf-8")
     (shown,) = (Image.open(io.BytesIO(base64.b64decode(data))) for data in re.findall('base64,([^"]*)', page))
     assert shown.width / shown.height == pytest.approx(0.75, 0.01) and np.asarray(shown)[..., 0].max() < 40
     assert re.sub("<[^>]*>", "", re.search("(?s)<main>.*</main>", page)[0]).split() == ["a.jpg"]
@@ -60,7 +60,7 @@ def test_neither_the_csv_nor_the_gallery_names_a_folder(cli, tmp_path):
         save(shoot / name, seconds=99, quality=80)
     (shoot / "cut.jpg").write_bytes((shoot / "a.jpg").read_bytes()[:2000])
     cli("export", shoot, "--to", out := tmp_path / "out", "--csv", "--html")
-    table, page = (out / "wholeframe.csv").read_text("utf-8-sig"), (out / "wholeframe.html").read_text()
+    table, page = (out / "wholeframe.csv").read_text("utf-8-sig"), (out / "wholeframe.html").read_text("utf-8")
     assert not any(folder in table + page for folder in ("difficult", tmp_path.name))
     rows = {row["file"]: row for row in csv.DictReader(table.splitlines())}
     assert (rows["pair.CR2"]["companion"], rows["a copy.jpg"]["duplicate_of"]) == ("pair.JPG", "a.jpg")

@@ -1,10 +1,10 @@
-import os
 import shutil
+import sys
 
 import exiv2
 from PIL.ExifTags import IFD, Base
 
-from helpers import hashes, marks_of, sample, save, save_pair, sidecar
+from helpers import hashes, marks_of, sample, save, save_pair, sidecar, symlink
 from wholeframe.jobs.albums import create_album, rescan
 from wholeframe.jobs.importing import import_paths
 from wholeframe.progress import Progress
@@ -15,11 +15,11 @@ def give(library, photo, **marks):
 
 
 def test_clutter_is_skipped_and_counted_and_odd_paths_work(library, tmp_path):
-    names = ["é 写真/a #1 100%.JPG", "deep/er/b.JpEg", os.fsdecode(b"latin-\xe9.jpg")]
+    names = ["é 写真/a #1 100%.JPG", "deep/er/b.JpEg", "latin-\udce9.jpg" if sys.platform == "linux" else "é.jpg"]
     for name in (*names, "._a.jpg", ".hidden/c.jpg", "@eaDir/d.jpg", "x Previews.lrdata/e.jpg"):
         save(tmp_path / name)
     (tmp_path / "clip.MOV").touch()
-    (tmp_path / "deep/loop").symlink_to(tmp_path)
+    symlink(tmp_path / "deep/loop", tmp_path)
     found = import_paths(library, [tmp_path, tmp_path / "deep/loop/deep"], Progress())
     assert sorted(photo.path for photo in library.photos(found.ids)) == sorted(str(tmp_path / name) for name in names)
     assert found.skipped == {"hidden file": 2, "thumbnail folder": 2, "video": 1}

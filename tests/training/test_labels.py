@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -49,7 +51,7 @@ def test_folders_are_ordered_by_their_names_or_refused(tmp_path):
     for name in ("Bad", "2 stars", "10", "keepers"):
         save(tmp_path / name / "a.jpg")
     ordered = sorted(from_folders(tmp_path, False), key=lambda label: label.value)
-    assert [label.path.split("/")[-2] for label in ordered] == ["Bad", "2 stars", "10", "keepers"]
+    assert [Path(label.path).parent.name for label in ordered] == ["Bad", "2 stars", "10", "keepers"]
     save(tmp_path / "holiday/a.jpg")
     with pytest.raises(UsageError, match="holiday"):
         from_folders(tmp_path, False)
