@@ -148,8 +148,9 @@ def write_marks(
     stand_in = editor.pick_label if marks.flag == Flag.PICK and not marks.label else None
     label = marks.label or stand_in
     write_label(packet, label, editor.label_words, editor.own_properties)
-    if not label and "label" in explicit and editor.label_words and packet.get("xmp:Label") is None:
-        packet.set("xmp:Label", "")
+    denial = "xmp:Label" if editor.label_words else "photoshop:LabelColor"
+    if not label and "label" in explicit and packet.get("xmp:Label") is None:
+        packet.set(denial, "")
     packet.set("wholeframe:LabelMeansPick", stand_in)
 
     if not has_foreign_crop(packet) and (marks.crop or _stored_crop(packet)):

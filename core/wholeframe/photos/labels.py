@@ -47,7 +47,7 @@ def read_label(packet: Packet) -> dict[str, Label | None]:
         return {"label": darktables[0]}
     is_a_colour = worded and word == COLOURS[worded].lower()  # any other may be given to another colour
     label = next(filter(None, [worded if is_a_colour else None, *adobes, worded, *digikams]), None)
-    return {"label": label} if label or digikams or packet.get(WORD) == "" else {}
+    return {"label": label} if label or digikams or "" in map(packet.get, (WORD, "photoshop:LabelColor")) else {}
 
 
 def write_label(packet: Packet, label: Label | None, words: dict[Label, str] | None, own: tuple[str, ...]) -> None:
