@@ -10,6 +10,7 @@ from hypothesis import settings
 
 from helpers import make_shoot
 from model_cache import use_own_models
+from warm_workers import WarmWorker
 from wholeframe.inference.scorer import Scorer
 from wholeframe.inference.trunks import DEFAULT_TRUNK
 from wholeframe.jobs.importing import import_paths
@@ -50,6 +51,7 @@ def own_home(tmp_path_factory, monkeypatch):
     """Each test has its own catalog."""
     monkeypatch.setenv("WHOLEFRAME_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.setattr(Scorer, "open", shared_scorer)
+    monkeypatch.setattr("wholeframe.workers.Worker", WarmWorker)
 
 
 @pytest.fixture

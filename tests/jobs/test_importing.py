@@ -113,11 +113,11 @@ def test_a_copy_does_not_take_the_marks_away_from_an_unplugged_original(library,
 
 
 def test_both_halves_of_a_pair_keep_its_marks_when_they_part_and_meet(library, scan, tmp_path):
-    for name, first in (("a", "raw"), ("b", "")):
+    for name, first in (("a", "away"), ("b", "")):
         raw, jpeg = save_pair(tmp_path / name, name, sample(ord(name)))
         give(library, scan(raw)[raw.name], stars=3)
-        (raw.parent / "raw").mkdir()
-        moved = raw.rename(raw.parent / "raw" / raw.name)
+        (raw.parent / "away").mkdir()
+        moved = raw.rename(raw.parent / "away" / raw.name)
         scan(raw.parent / first)
         assert [photo.stars for photo in scan(raw.parent).values()] == [3, 3]
         give(library, scan(jpeg)[jpeg.name], label="red")

@@ -101,7 +101,7 @@ def test_too_many_pixels_are_refused_from_the_header(tmp_path):
 
 @pytest.mark.parametrize("name", ["pages.tif", "grey.tif", "two.mpo", "a.heic", "a.png", "a.webp"])
 def test_no_file_stays_open_while_its_pixels_are_kept(tmp_path, name):
-    more = {"save_all": True, "append_images": [sample(2)]} if name[0] in "pt" else {}
+    more = {"save_all": True, "append_images": [sample(2).copy()]} if name[0] in "pt" else {}
     kept = decode([str(save(tmp_path / name, sample().convert("L" if "grey" in name else "RGB"), **more))])
     process = psutil.Process()
     in_use = [one.path for one in (*process.open_files(), *process.memory_maps())] if sys.platform == "linux" else []
