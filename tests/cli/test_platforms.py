@@ -6,7 +6,7 @@ import unicodedata
 import psutil
 import pytest
 
-from helpers import save
+from helpers import UNDER_WINE, save
 
 
 @pytest.mark.parametrize("typed", ["ZOË.JPG", unicodedata.normalize("NFD", "Zoë.jpg")])
@@ -25,6 +25,7 @@ def test_piped_output_is_utf_8_whatever_the_code_page(tmp_path):
     assert "港ë.jpg" in done.stdout.decode() and "空ë.jpg" in done.stderr.decode()
 
 
+@pytest.mark.skipif(UNDER_WINE, reason="under Wine, a child does not inherit a low priority")
 def test_a_worker_can_print_and_starts_under_a_low_priority():
     low = getattr(psutil, "IDLE_PRIORITY_CLASS", 15)
     code = (

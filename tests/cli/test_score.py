@@ -64,6 +64,7 @@ def test_top_best_sort_marks_and_duplicates(cli, shoot):
     assert (first["stars"], first["flag"], first["label"]) == (2, "reject", "red")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="no name there can hold these signs")
 def test_names_stay_text_in_tables_and_csv(cli, tmp_path):
     path = save(tmp_path / '[red]a,"b"\x1b[2J.jpg')
     assert '[red]a,"b"\\x1b[2J.jpg' in cli("score", path, "--format", "table").out
