@@ -126,7 +126,7 @@ def _looks():
 def table_of(*frames, shifts=None, people=()):
     """Each frame is a time, which of some unrelated looks it has, and any other fields."""
     photos = [
-        Photo(n + 1, f"/{n}.jpg", taken=time, **{"score": 50.0} | (fields[0] if fields else {}))
+        Photo(n + 1, f"{os.sep}{n}.jpg", taken=time, **{"score": 50.0} | (fields[0] if fields else {}))
         for n, (time, _, *fields) in enumerate(frames)
     ]
     return PhotoTable(photos, _looks()[[frame[1] for frame in frames]], shifts, people={one.id: one for one in people})

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from wholeframe.workers import Worker
 
-_idle = defaultdict(list)
+_idle, _handing_over = defaultdict(list), threading.Lock()
 
 
 class WarmWorker(Worker):
@@ -18,11 +18,9 @@ class WarmWorker(Worker):
         self._alike = _idle[background, os.getcwd(), os.environ["WHOLEFRAME_MODELS"]] if one_thread else None
 
     def start(self):
-        if self._process is None and self._alike:
-            try:
+        with _handing_over:
+            if self._process is None and self._alike:
                 self._process, self._pipe = self._alike.pop()
-            except IndexError:  # another thread took the last
-                self._process = None
         super().start()
 
     def call(self, *arguments, **options):
@@ -30,9 +28,10 @@ class WarmWorker(Worker):
             return super().call(*arguments, **options)
 
     def stop(self):
-        if self._alike is not None and len(self._alike) < 4 and self._busy.acquire(blocking=False):
-            process, self._process = self._process, None
-            self._alike += [(process, self._pipe)] if process else []
-            self._busy.release()
-        else:
-            super().stop()
+        with _handing_over:
+            if self._alike is not None and len(self._alike) < 4 and self._busy.acquire(blocking=False):
+                process, self._process = self._process, None
+                self._alike += [(process, self._pipe)] if process else []
+                self._busy.release()
+            else:
+                super().stop()

@@ -11,7 +11,7 @@ import traceback
 from collections.abc import Callable
 from concurrent.futures import Future
 from enum import IntEnum
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from typing import Any
 
 import psutil
@@ -95,6 +95,8 @@ class Worker:
         if process is not None:
             process.kill()
             process.join()
+            if sys.platform == "win32":  # killed while starting, it never took its end of the pipe, which stays open
+                self._pipe.close()
 
     def call[T](self, function: Callable[..., T], *arguments: Any, progress: Progress | None = None) -> T:
         """With `progress`, the function gets one too as its last argument, and has no time limit."""
@@ -115,13 +117,21 @@ class Worker:
             raise value
         return value
 
+    def _has_answered(self, seconds: float) -> bool:
+        """Raises EOFError if it has died instead, which on Windows its pipe may not show."""
+        process = self._process
+        ready = process is None or wait([self._pipe, process.sentinel], seconds)
+        if ready and not self._pipe.poll():
+            raise EOFError
+        return bool(ready)
+
     def _answer(self, progress: Progress | None) -> tuple[str, Any]:
         if progress is None:
-            if not self._pipe.poll(DECODE_TIMEOUT_S):
+            if not self._has_answered(DECODE_TIMEOUT_S):
                 raise TimeoutError
             return self._pipe.recv()
         while True:
-            while not self._pipe.poll(0.1):
+            while not self._has_answered(0.1):
                 progress.check()
             kind, value = self._pipe.recv()
             if isinstance(value, Step):
