@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLabel, QLineEdit
@@ -67,7 +69,9 @@ def test_without_the_model_it_browses_and_says_what_to_do(user, shoot, monkeypat
     def offline(*_):
         raise ModelUnavailable("Connect to the internet.")
 
-    (shoot / "<i>half.jpg").write_bytes((shoot / "photo1.jpg").read_bytes()[:5000])
+    (shoot / ("&lt;half.jpg" if sys.platform == "win32" else "<i>half.jpg")).write_bytes(
+        (shoot / "photo1.jpg").read_bytes()[:5000]
+    )
     with monkeypatch.context() as cut_off:
         cut_off.setattr(Scorer, "open", offline)
         user.drop(shoot)
