@@ -98,6 +98,11 @@ def exiftool(*paths):
     ]
 
 
+def tag(path, *assignments):
+    subprocess.run(["exiftool", "-q", "-overwrite_original", *assignments, path], check=True)
+    return path
+
+
 def inspect_or_crash(files, *arguments):
     from wholeframe.analysis.inspection import inspect
 

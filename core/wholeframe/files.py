@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -38,6 +39,12 @@ def flush(path: Path) -> None:
 
             with suppress(OSError):  # a network drive has no such call
                 fcntl.fcntl(stream, fcntl.F_FULLFSYNC)
+
+
+def copy_with_times(source: str | Path, draft: Path) -> None:
+    shutil.copyfile(source, draft)
+    status = os.stat(source)
+    os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
 def replace_with(target: Path, data: bytes, durable: bool = True) -> None:

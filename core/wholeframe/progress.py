@@ -71,6 +71,10 @@ class Progress:
         if self._cancelled.is_set():
             raise Cancelled
 
+    def quiet(self) -> "Progress":
+        """For work beside this job's own, which is paused and cancelled with it but shows no steps."""
+        return Progress(lambda step: self.check())
+
     def report(self, step: Step) -> None:
         self._on_step(step)
         self.check()

@@ -1,17 +1,10 @@
-import subprocess
-
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import exiftool, needs_exiftool, save, save_pair
+from helpers import exiftool, needs_exiftool, save, save_pair, tag
 from wholeframe.photos.editors import EDITORS, Placement, read_marks, write_marks
 from wholeframe.photos.marks import Marks, plain_text, plain_words
 from wholeframe.photos.xmp import Packet
-
-
-def tag(path, *assignments):
-    subprocess.run(["exiftool", "-q", "-overwrite_original", *assignments, path], check=True)
-    return path
 
 
 @given(st.text(), st.lists(st.text(), max_size=3))

@@ -1,5 +1,4 @@
 import random
-import subprocess
 
 import numpy as np
 import pytest
@@ -10,7 +9,7 @@ from PIL import Image
 
 import odd_files
 from fuzzing import mutated, read_every_way
-from helpers import exiftool, hashes, load, needs_exiftool, sample, save, save_pair, sidecar
+from helpers import exiftool, hashes, load, needs_exiftool, sample, save, save_pair, sidecar, tag
 from wholeframe.errors import UnreadablePhoto
 from wholeframe.geometry import Box
 from wholeframe.jobs.albums import create_album, rescan
@@ -20,11 +19,6 @@ from wholeframe.photos.places import aligned_place
 from wholeframe.photos.times import time_in
 from wholeframe.photos.xmp import NAMESPACES, Packet
 from wholeframe.progress import Progress
-
-
-def tag(path, *assignments):
-    subprocess.run(["exiftool", "-q", "-overwrite_original", *assignments, path], check=True)
-    return path
 
 
 def xmp(**properties):

@@ -15,7 +15,7 @@ from wholeframe.ingest.checking import flush_all
 from wholeframe.ingest.copying import Copier, Tally
 from wholeframe.ingest.planning import Destination, Planned, Planner, is_photo
 from wholeframe.photos import formats
-from wholeframe.photos.templates import Naming, Template
+from wholeframe.photos.templates import Naming, Template, date_of_file
 from wholeframe.progress import Progress
 from wholeframe.wording import counted, first_few
 
@@ -94,7 +94,7 @@ def _namings(takes: list[Take], request: IngestRequest, read_cameras: ReadCamera
     namings = []
     for take in takes:
         taken, camera = found.get(take.files[0].path, (None, ""))
-        date = taken or datetime.fromtimestamp(max(take.files[0].modified / 1e9, 86_400))
+        date = taken or date_of_file(take.files[0].modified)
         namings.append(Naming(take.stem, date, 0, camera, request.folders[0].name))
     return namings
 

@@ -82,12 +82,11 @@ def ingest_into(
     Without `on_adopted` nobody is waiting for them, so those that get no mark are left for the album's next scan.
     """
     checked: queue.SimpleQueue[list[Planned] | None] = queue.SimpleQueue()
-    quietly = Progress(lambda step: progress.check())
 
     def adopt_all() -> None:
         while (takes := checked.get()) is not None:
             due = [one for one in takes if on_adopted or preset or any(file.protected for file in one.take.files)]
-            _adopt_takes(library, album, due, preset, quietly)
+            _adopt_takes(library, album, due, preset, progress.quiet())
             if on_adopted:
                 on_adopted()
 

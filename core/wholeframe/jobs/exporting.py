@@ -3,11 +3,9 @@
 import errno
 import logging
 import os
-import shutil
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +15,7 @@ from wholeframe.catalog.export_records import ExportedFile
 from wholeframe.catalog.records import Photo, clock_time
 from wholeframe.catalog.sidecar_records import owners
 from wholeframe.errors import UsageError, WholeframeError
-from wholeframe.files import draft_in, flush, publish, sweep_drafts, write_new
+from wholeframe.files import copy_with_times, draft_in, flush, publish, sweep_drafts, write_new
 from wholeframe.jobs import remote
 from wholeframe.jobs.export_names import FreeNames
 from wholeframe.jobs.export_presets import UNTITLED, ExportPreset
@@ -33,7 +31,7 @@ from wholeframe.photos.facts import Rendition, Resolved
 from wholeframe.photos.finding import Finder, canonical, stamp, status_of
 from wholeframe.photos.marks import Marks, plain_words
 from wholeframe.photos.sidecars import existing_sidecars, read_sidecar, sidecar_kind, write_owner
-from wholeframe.photos.templates import Naming, Template, check_length
+from wholeframe.photos.templates import Naming, Template, check_length, date_of_file
 from wholeframe.photos.xmp import BadXmp, Packet
 from wholeframe.progress import Progress
 from wholeframe.wording import counted
@@ -205,9 +203,7 @@ class _Export:
                     continue
                 draft = piece.source if piece.is_draft else drafts.enter_context(draft_in(folder))
                 if not piece.is_draft:
-                    shutil.copyfile(piece.source, draft)
-                    status = piece.source.stat()
-                    os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))
+                    copy_with_times(piece.source, draft)
                 flush(draft)
                 ready.append((draft, target := folder / (stem + piece.ending)))
                 if formats.suffix(target) in formats.PHOTO:
@@ -238,11 +234,7 @@ def namings(table: PhotoTable, rows: Sequence[int], album: str) -> dict[int, Nam
     found = {}
     for sequence, row in enumerate(sorted(rows, key=table["time_rank"].__getitem__), 1):
         photo, time = table.photos[row], float(table["time"][row])
-        date = (
-            datetime.fromtimestamp(max(status_of(photo.path).modified / 1e9, 86_400))
-            if np.isnan(time)
-            else clock_time(time)
-        )
+        date = date_of_file(status_of(photo.path).modified) if np.isnan(time) else clock_time(time)
         found[row] = Naming(Path(photo.path).stem, date, sequence, photo.camera, album or Path(photo.path).parent.name)
     return found
 
@@ -257,7 +249,7 @@ def export(
     try:
         folder.mkdir(parents=True, exist_ok=True)
         sweep_drafts(folder)
-        job, listed = (_Export(library, options), [table.photos[row] for row in rows])
+        job, listed = _Export(library, options), [table.photos[row] for row in rows]
         refresh(library, listed, progress)
         photos = dict(zip(rows, library.photos([photo.id for photo in listed]), strict=True))
         naming, pictures = namings(table, rows, options.album), {}

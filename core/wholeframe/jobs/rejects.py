@@ -3,7 +3,6 @@
 import ctypes
 import errno
 import os
-import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import UsageError, WholeframeError
-from wholeframe.files import draft_in, flush, publish
+from wholeframe.files import copy_with_times, draft_in, flush, publish
 from wholeframe.ingest.checking import digest_of
 from wholeframe.jobs.export_names import FreeNames
 from wholeframe.jobs.importing import refresh
@@ -94,9 +93,7 @@ def _move(path: str, target: Path) -> None:
         if error.errno != errno.EXDEV:
             raise
     with draft_in(target.parent) as draft:
-        shutil.copyfile(path, draft)
-        status = os.stat(path)
-        os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))
+        copy_with_times(path, draft)
         flush(draft)
         if digest_of(draft, lambda: None) != digest_of(path, lambda: None):
             raise OSError("the copy differs from the original")

@@ -38,6 +38,11 @@ def _iptc_key(places: _Places) -> str:
     return f"Iptc.Application2.{places.iptc}"
 
 
+def _in_iptc(container: Container, name: str) -> Any:
+    texts = container.iptc(_iptc_key(_PLACES[name]))
+    return plain_words(texts) if name == "keywords" else plain_text(next(iter(texts), ""))
+
+
 def _iptc_is_newer(container: Container) -> bool:
     """A program that knows XMP leaves a digest of the IPTC that it wrote."""
     head = container.data[:500_000]
@@ -60,8 +65,7 @@ def with_credits(container: Container, said: Statement) -> Statement:
     """`said` is what its XMP says."""
     said = dict(said)
     for name, places in _PLACES.items():
-        texts = container.iptc(_iptc_key(places))
-        in_iptc = plain_words(texts) if name == "keywords" else plain_text(next(iter(texts), ""))
+        in_iptc = _in_iptc(container, name)
         if in_iptc and (name not in said or _iptc_is_newer(container)):
             said[name] = in_iptc
         in_exif = plain_text(container.text(places.exif)) if places.exif else None
@@ -84,10 +88,7 @@ def align_credits(image: exiv2.Image, source: Container, marks: Marks) -> None:
             had_one = remove_tag(exif, f"Exif.{places.exif}")
             if had_one and value:
                 exif[f"Exif.{places.exif}"] = value
-        there = source.iptc(_iptc_key(places))
-        if len(iptc) and not same(
-            value, plain_words(there) if name == "keywords" else plain_text(next(iter(there), ""))
-        ):
+        if len(iptc) and not same(value, _in_iptc(source, name)):
             remove_tag(iptc, _iptc_key(places))
             for text in value if name == "keywords" else filter(None, [value]):
                 iptc.add(exiv2.IptcKey(_iptc_key(places)), exiv2.StringValue(text))

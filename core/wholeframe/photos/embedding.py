@@ -60,6 +60,8 @@ def write_embedded(
     try:
         with opened(path) as source:
             pictures, packet, data = _pictures(source), Packet(source.xmp), source.data[:]
+            if _counts_from_the_start(data):
+                return False
             write_marks(packet, facts.marks, editor, placement, {"stars"})
             if packet.get("tiff:Orientation") is not None:
                 packet.set("tiff:Orientation", str(read_orientation(source) or 1))
@@ -68,6 +70,6 @@ def write_embedded(
             copy = with_facts(image, packet, source, sidecars, facts)
         draft.write_bytes(jpeg.with_its_index_mended(copy, data) if data[:2] == jpeg.START else copy)
         with opened(str(draft)) as written:
-            return _pictures(written) == pictures and not _counts_from_the_start(data)
+            return _pictures(written) == pictures
     except (BadXmp, exiv2.Exiv2Error, ValueError, struct.error):
         return False

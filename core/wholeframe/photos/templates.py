@@ -69,6 +69,11 @@ class Template:
         return f"_{stem}" if _DEVICES.fullmatch(stem) else stem
 
 
+def date_of_file(modified_ns: int) -> datetime:
+    """For a photo with no capture time. Windows has no local time before 1970."""
+    return datetime.fromtimestamp(max(modified_ns / 1e9, 86_400))
+
+
 def check_length(name: str) -> None:
     if (length := len(name.encode(errors="replace"))) > LONGEST_NAME:
         raise UsageError(f"Its new name would be too long: {length} bytes, and the limit is {LONGEST_NAME}.")

@@ -36,6 +36,10 @@ def time_in(packet: Packet) -> float | None:
     return _first(*(_seconds(packet.get(name)) for name in _IN_XMP))
 
 
+def _time_in_iptc(container: Container) -> float | None:
+    return _seconds(" ".join(text for key in _IN_IPTC for text in container.iptc(key)[:1]))
+
+
 def read_time(container: Container) -> float | None:
     def in_exif(key: str, fraction: str) -> float | None:
         return _seconds(container.text(key), container.text(fraction, "Photo.SubSecTime"))
@@ -48,7 +52,7 @@ def read_time(container: Container) -> float | None:
     in_xmp = None
     with suppress(BadXmp):
         in_xmp = time_in(Packet(container.xmp))
-    in_iptc = _seconds(" ".join(text for key in _IN_IPTC for text in container.iptc(key)[:1]))
+    in_iptc = _time_in_iptc(container)
     return _first(in_xmp, in_iptc, in_exif("Photo.DateTimeDigitized", "Photo.SubSecTimeDigitized"))
 
 
@@ -65,6 +69,6 @@ def align_time(image: Any, packet: Packet, source: Container, taken: float | Non
     for name in _IN_XMP:
         if (there := _seconds(packet.get(name))) is not None and abs(there - taken) >= 1:
             packet.set(name, moment.isoformat())
-    there = _seconds(" ".join(text for key in _IN_IPTC for text in source.iptc(key)[:1]))
+    there = _time_in_iptc(source)
     if len(iptc) and there is not None and abs(there - taken) >= 1:
         set_tags(iptc, {_IN_IPTC[0]: f"{moment:%Y-%m-%d}", _IN_IPTC[1]: f"{moment:%H:%M:%S}+00:00"})

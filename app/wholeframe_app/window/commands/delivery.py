@@ -5,13 +5,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog
 
-from wholeframe.wording import by_name, counted, listed
+from wholeframe.wording import counted
 from wholeframe_app.window.commands.conditions import has_current_photo, has_photos
 from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
 from wholeframe_app.window.commands.sections import Section
 from wholeframe_app.window.controllers.session import window_settings
-from wholeframe_app.window.dialogs.message import message
+from wholeframe_app.window.dialogs.message import message, message_of_failures
 from wholeframe_app.window.parts.desktop import open_path, reveal
 from wholeframe_app.window.tasks import Task
 
@@ -41,11 +41,16 @@ def export(context: Context) -> None:
             if result.names or not result.failed:
                 context.banners.mention("export", result.text, **choices, OK=lambda: None)
             if failed := result.failed:
-                text = f"{counted(len(failed), 'photo')} could not be exported.\n\n{by_name(failed)[0]}"
-                message(context.parent, "Export", text, listed(failed | result.warnings))
+                message_of_failures(
+                    context.parent,
+                    "Export",
+                    f"{counted(len(failed), 'photo')} could not be exported.",
+                    failed | result.warnings,
+                )
             elif warnings := result.warnings:
-                text = f"{counted(len(warnings), 'file is', 'files are')} damaged.\n\n{by_name(warnings)[0]}"
-                message(context.parent, "Export", text, listed(warnings))
+                message_of_failures(
+                    context.parent, "Export", f"{counted(len(warnings), 'file is', 'files are')} damaged.", warnings
+                )
 
         context.banners.drop("export")
         context.jobs.run(work, report, UNFINISHED_EXPORT)
@@ -66,8 +71,9 @@ def _move_rejects(context: Context, folder: Path | None) -> None:
         context.albums.loader.refresh()
         context.banners.tell("rejects", result.text)
         if failed := result.failed:
-            text = f"{counted(len(failed), 'reject')} could not be moved.\n\n{by_name(failed)[0]}"
-            message(context.parent, "Move the rejects", text, listed(failed))
+            message_of_failures(
+                context.parent, "Move the rejects", f"{counted(len(failed), 'reject')} could not be moved.", failed
+            )
 
     def confirm(found: rejects.Rejects) -> None:
         def move() -> None:

@@ -5,13 +5,13 @@ from functools import partial
 
 from wholeframe.jobs import syncing
 from wholeframe.photos.editors import EDITORS
-from wholeframe.wording import by_name, counted, first_few, listed
+from wholeframe.wording import counted, first_few
 from wholeframe_app.window.commands.conditions import has_photos
 from wholeframe_app.window.commands.context import Context
 from wholeframe_app.window.commands.registry import command
 from wholeframe_app.window.commands.sections import Section
 from wholeframe_app.window.controllers.sidecars import UNFINISHED
-from wholeframe_app.window.dialogs.message import message
+from wholeframe_app.window.dialogs.message import message, message_of_failures
 from wholeframe_app.window.parts.desktop import open_path
 from wholeframe_app.window.tasks import Task
 
@@ -31,8 +31,12 @@ def _tell_of_sidecars(context: Context, result: syncing.Synced, editor: str) -> 
     elif result.written or not (result.conflicts or result.failed):
         context.banners.mention("sync", text if result.written else "The sidecars are up to date.")
     if failed := result.failed:
-        text = f"{counted(len(failed), 'sidecar')} could not be written.\n\n{by_name(failed)[0]}"
-        message(context.parent, "Some marks are not in XMP", text, listed(failed))
+        message_of_failures(
+            context.parent,
+            "Some marks are not in XMP",
+            f"{counted(len(failed), 'sidecar')} could not be written.",
+            failed,
+        )
 
 
 def _ask_whose_marks(context: Context, conflicts: dict[int, str]) -> None:
@@ -72,8 +76,9 @@ def send(context: Context) -> None:
         show = {"Show_the_folder": partial(open_path, result.folders[0])} if result.folders else {}
         context.banners.tell("sync", result.text, **show, OK=lambda: None)
         if failed := result.failed:
-            text = f"{counted(len(failed), 'photo')} could not be sent.\n\n{by_name(failed)[0]}"
-            message(context.parent, "Send to my editor", text, listed(failed))
+            message_of_failures(
+                context.parent, "Send to my editor", f"{counted(len(failed), 'photo')} could not be sent.", failed
+            )
         elif result.synced.conflicts:
             _ask_whose_marks(context, result.synced.conflicts)
         else:

@@ -12,11 +12,11 @@ from wholeframe.catalog.records import Album
 from wholeframe.errors import WholeframeError
 from wholeframe.ingest import cards
 from wholeframe.library.describing import Description
-from wholeframe.wording import by_name, first_few, listed
+from wholeframe.wording import first_few
 from wholeframe_app.window.controllers.albums import AlbumSwitcher
 from wholeframe_app.window.controllers.jobs import JobRunner
 from wholeframe_app.window.controllers.session import window_settings
-from wholeframe_app.window.dialogs.message import message
+from wholeframe_app.window.dialogs.message import message, message_of_failures
 from wholeframe_app.window.panels.banners import Banners
 from wholeframe_app.window.tasks import Task, TaskSlot
 from wholeframe_app.window.workspace import Workspace
@@ -90,9 +90,7 @@ class Intake(QObject):
         """Good news takes no keys from the user, who may be culling already. Bad news must not be missed."""
         self._banners.tell("ingest", result.text)
         if result.missing:
-            message(
-                self._parent, "Do not format", f"{result.text}\n\n{by_name(result.missing)[0]}", listed(result.missing)
-            )
+            message_of_failures(self._parent, "Do not format", result.text, result.missing)
 
     def is_watching(self, album: Album | None) -> bool:
         return album is not None and album.id in self._watches
@@ -105,12 +103,10 @@ class Intake(QObject):
     def watch(self, album: Album) -> None:
         from wholeframe.jobs.adopting import adopt
         from wholeframe.jobs.watching import arrivals
-        from wholeframe.progress import Progress
 
         def work(task: Task) -> None:
-            quietly = Progress(lambda step: task.progress.check())
             for paths in arrivals(list(filter(os.path.isdir, album.sources)), task.progress, with_present=True):
-                adopt(self._space.library, album, paths, quietly)
+                adopt(self._space.library, album, paths, task.progress.quiet())
                 self._on_arrival(task, album)()
 
         self._watches[album.id] = task = self._jobs.run(work, lambda _: None)

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from wholeframe.wording import by_name, listed
+
 
 def message(parent: QWidget | None, title: str, text: str, details: str = "", **choices: Callable[[], object]) -> None:
     """Shown without blocking. Each keyword is a button, with spaces for its underscores."""
@@ -19,3 +21,8 @@ def message(parent: QWidget | None, title: str, text: str, details: str = "", **
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel if choices else QMessageBox.StandardButton.Ok))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open() if parent else box.exec()
+
+
+def message_of_failures(parent: QWidget, title: str, summary: str, reasons: dict[str, str]) -> None:
+    """The first file's reason is on show, and all are in the details."""
+    message(parent, title, f"{summary}\n\n{by_name(reasons)[0]}", listed(reasons))
