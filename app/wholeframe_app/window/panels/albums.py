@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QStyledItemDelegate, QWidget
 
@@ -91,6 +91,8 @@ class AlbumList(QListWidget):
         self._covers.start(work)
 
     def _show(self, album_id: int, count: int, cover: QImage | None) -> None:
+        if self.state() == self.State.EditingState:  # a change to its item would reset the name being typed
+            return QTimer.singleShot(300, self, lambda: self._show(album_id, count, cover))
         self.blockSignals(True)
         for row in (row for row, album in enumerate(self.albums) if album.id == album_id):
             self.item(row).setData(Qt.ItemDataRole.UserRole, count)
