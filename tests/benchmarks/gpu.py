@@ -19,6 +19,7 @@ from benchmarks.commands import run, show, timed
 from helpers import load, sample
 from wholeframe import paths
 from wholeframe.inference.backends import best_device
+from wholeframe.inference.downloads import folder_of
 from wholeframe.inference.framing import whole_frame
 from wholeframe.inference.spans import note_whole
 from wholeframe.inference.torch_backend import TorchBackend, load_trunk
@@ -37,7 +38,7 @@ def stand_ins(scratch):
 
     assert paths.downloads().is_relative_to(scratch), "Set WHOLEFRAME_MODELS to a folder inside SCRATCH."
     torch.manual_seed(0)
-    siglip, vgg = (paths.downloads() / trunk.repository.split("/")[1] for trunk in (DEFAULT_TRUNK, VGG16))
+    siglip, vgg = folder_of(DEFAULT_TRUNK), folder_of(VGG16)
     SiglipModel(SiglipConfig()).save_pretrained(siglip)
     (siglip / "tokenizer.json").touch()
     weights = vgg16().state_dict()

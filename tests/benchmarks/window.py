@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -184,6 +185,7 @@ def large_albums(scratch):
 
 
 if __name__ == "__main__":
+    sys.modules["__main__"] = import_module("wholeframe_app.__main__")  # or each worker would import Qt with this file
     prepare(application := QApplication([]))
     for part in sys.argv[2:] or ["launch", "while_scoring", "crops", "large_albums"]:
         globals()[part](Path(sys.argv[1]).absolute())

@@ -13,7 +13,7 @@ from wholeframe.inference.downloads import face_models
 from wholeframe.jobs import remote
 from wholeframe.jobs.albums import rescan_and_score, score_other_albums
 from wholeframe.jobs.importing import Imported
-from wholeframe.jobs.scoring import Scoring
+from wholeframe.jobs.scoring import Scoring, warm_up
 from wholeframe.library.table import PhotoTable
 from wholeframe.wording import by_name, counted, first_few
 from wholeframe_app.window.tasks import Task, TaskSlot
@@ -60,10 +60,10 @@ class AlbumLoader(QObject):
         self.arrived, self._more_to_score = QTimer(self, singleShot=True), False
         self.arrived.timeout.connect(self._show_arrivals)
 
-    def warm_up(self) -> None:
-        for pool in (self._space.images.workers, self._library.decoders):
-            for _ in range(pool.size):
-                pool.submit(remote.warm_up)
+    def warm_up(self) -> Task:
+        for _ in range(self._space.images.workers.size):
+            self._space.images.workers.submit(remote.warm_up)
+        return Task(self, lambda task: warm_up(self._library, task.progress))
 
     def open(self, album: Album | None, announce: bool) -> None:
         self.job.cancel()

@@ -92,7 +92,11 @@ class MainWindow(QMainWindow):
         self._add_bars()
         self._connect_parts()
         self._session.restore(self)
-        QTimer.singleShot(WARM_UP_DELAY_MS if self.loader.album else 0, self, self.loader.warm_up)
+        QTimer.singleShot(WARM_UP_DELAY_MS if self.loader.album else 0, self, self._warm_up)
+
+    def _warm_up(self) -> None:
+        if self.isVisible():
+            self.jobs.follow(self.loader.warm_up())
 
     def _add_stage(self) -> None:
         space, state = self.space, self.state

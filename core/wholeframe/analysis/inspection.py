@@ -9,6 +9,7 @@ from pathlib import Path
 import cv2
 from PIL import Image
 
+from wholeframe.analysis.faces.detection import detector
 from wholeframe.analysis.results import Inspection
 from wholeframe.analysis.views import Views
 from wholeframe.fields import Analyser
@@ -24,6 +25,12 @@ _ON_PIXELS = {
     for analyser in sorted(ANALYSERS, key=lambda analyser: analyser != FACES)
     if analyser != TRUNK
 }
+
+
+def warm_up(face_models: Path | None) -> None:
+    import_module("wholeframe.photos.scanning")
+    if face_models:
+        detector(face_models)
 
 
 def working_copy(files: list[str]) -> Image.Image:

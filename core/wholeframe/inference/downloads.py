@@ -76,9 +76,18 @@ def _download(trunk: TrunkConfig, folder: Path, missing: list[Span], progress: P
         before += span.end - span.start
 
 
+def folder_of(trunk: TrunkConfig) -> Path:
+    return paths.downloads() / trunk.repository.split("/")[1]
+
+
+def is_downloaded(trunk: TrunkConfig) -> bool:
+    """Enough of it to score with."""
+    return all(is_whole(folder_of(trunk) / span.file, span) for span in trunk.spans if not span.is_for_text)
+
+
 def fetch(trunk: TrunkConfig, progress: Progress, with_text: bool = False, only: str | None = None) -> Path:
     """The folder that holds the trunk's files. While they are there and whole, nothing is asked of the network."""
-    folder = paths.downloads() / trunk.repository.split("/")[1]
+    folder = folder_of(trunk)
     wanted = [span for span in trunk.spans if (span.file == only if only else with_text or not span.is_for_text)]
     if not (missing := [span for span in wanted if not is_whole(folder / span.file, span)]):
         return folder

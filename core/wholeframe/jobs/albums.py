@@ -15,7 +15,6 @@ from wholeframe.signals import TRUNK
 from wholeframe.workers import Urgency
 
 FIRST_PHOTOS = 12
-THUMBNAILS_FIRST_S = 1.0  # loading the model at once would hold up the first screen
 
 
 def _album_of(library: Library, sources: list[str]) -> Album | None:
@@ -81,16 +80,12 @@ def rescan_and_score(
     # The scan has the progress bar until it ends.
     quietly = Progress(lambda step: progress.report(step) if scanned.is_set() else progress.check(), progress.notice)
 
-    def score_first(ids: list[int]) -> int:
-        scanned.wait(THUMBNAILS_FIRST_S)
-        return Scoring(library, quietly, urgency=Urgency.SOON).run(ids)
-
     with ThreadPoolExecutor(1, "first photos") as beside:
         first: list[Future[int]] = []
 
         def found(ids: list[int]) -> None:
             if not first:
-                first.append(beside.submit(score_first, ids[:FIRST_PHOTOS]))
+                first.append(beside.submit(Scoring(library, quietly, urgency=Urgency.SOON).run, ids[:FIRST_PHOTOS]))
             on_found()
 
         on_scanned(rescan(library, album, progress, found))

@@ -12,7 +12,8 @@ from wholeframe.catalog.database import batches
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import Cancelled, ModelUnavailable, UnreadablePhoto, WholeframeError
 from wholeframe.inference.cards import SHIPPED, Features, ModelCard
-from wholeframe.inference.downloads import face_models, fetch_face_models
+from wholeframe.inference.downloads import face_models, fetch_face_models, is_downloaded
+from wholeframe.inference.trunks import DEFAULT_TRUNK
 from wholeframe.jobs import remote
 from wholeframe.jobs.duplicates import confirm_duplicates
 from wholeframe.jobs.grouping import group_people
@@ -174,3 +175,12 @@ class Scoring:
                 by_model = {SHIPPED.id: features.predictions[row], self._card.id: predictions[row]}
                 analyses[photo_id] = analyses[photo_id]._replace(summary=features.summaries[row], predictions=by_model)
         return list(analyses.values())
+
+
+def warm_up(library: Library, progress: Progress) -> None:
+    """Load what scoring needs before any photo waits for it. Nothing is downloaded."""
+    models = face_models() if library.settings.faces else None
+    for _ in range(library.decoders.size):
+        library.decoders.submit(remote.warm_up_analysers, models)
+    if is_downloaded(DEFAULT_TRUNK):
+        library.scorer(progress)

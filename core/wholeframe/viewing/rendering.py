@@ -3,7 +3,6 @@
 import math
 from collections import OrderedDict
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 
 import cv2
@@ -23,7 +22,6 @@ _kept: OrderedDict[tuple, Decoded] = OrderedDict()
 
 def warm_up() -> None:
     """Importing this module is the work, done before the first photo is asked for."""
-    import_module("wholeframe.photos.scanning")
 
 
 def thumbnail(files: list[str], target: Path | None) -> bytes:

@@ -1,6 +1,7 @@
 """Finds faces with YuNet."""
 
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -21,11 +22,15 @@ PATCH, MAX_HINTS = 96, 8
 MAX_CANDIDATES, MAX_DOUBTFUL = 200, 4
 
 
+def detector(folder: Path) -> Any:
+    return face_network(folder / "yunet_n_dynamic.onnx")
+
+
 def _detect(folder: Path, pixels: np.ndarray, threshold: float) -> list[Sighting]:
     height, width = (-(-side // 32) * 32 for side in pixels.shape[:2])
     batch = np.zeros((1, 3, height, width), np.float32)
     batch[0, :, : pixels.shape[0], : pixels.shape[1]] = pixels.transpose(2, 0, 1)[::-1]
-    output = face_network(folder / "yunet_n_dynamic.onnx").infer(batch, share_inputs=True, share_outputs=True)
+    output = detector(folder).infer(batch, share_inputs=True, share_outputs=True)
     found: list[Sighting] = []
     for stride in (8, 16, 32):
         confidence = np.sqrt((output[f"cls_{stride}"] * output[f"obj_{stride}"]).clip(0, 1)).ravel()
