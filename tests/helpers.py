@@ -103,12 +103,12 @@ def tag(path, *assignments):
     return path
 
 
-def inspect_or_crash(files, *arguments):
+def inspect_or_crash(source, *arguments):
     from wholeframe.analysis.inspection import inspect
 
-    if "crash" in os.path.basename(files[0]):
+    if "crash" in os.path.basename(source.files[0]):
         os._exit(139)
-    return inspect(files, *arguments)
+    return inspect(source, *arguments)
 
 
 def resize_or_fail(files, *arguments):

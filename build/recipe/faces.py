@@ -9,6 +9,7 @@ import numpy as np
 from wholeframe.analysis.inspection import inspect
 from wholeframe.geometry import Box
 from wholeframe.inference.downloads import fetch_face_models
+from wholeframe.photos.facts import Source
 from wholeframe.progress import Progress
 from wholeframe.signals import FACES
 
@@ -20,7 +21,7 @@ def largest_faces(files: Sequence[str], photos: Path, cache: Path, progress: Pro
     found = json.loads(store.read_text()) if store.exists() else {}
     models = fetch_face_models(progress)
     for file in progress.over("Finding faces", [file for file in files if file not in found]):
-        found[file] = [face.box for face in inspect([str(photos / file)], [FACES], models).faces[:1]]
+        found[file] = [face.box for face in inspect(Source([str(photos / file)]), [FACES], models).faces[:1]]
     store.write_text(json.dumps(found))
     return {file: box for file in files for box in (Box(*box) for box in found[file]) if box.height > SMALLEST_HEIGHT}
 

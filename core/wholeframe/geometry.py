@@ -92,3 +92,16 @@ def to_stored(box: Box, orientation: int) -> Box:
 
 def upright_size(size: tuple[int, int], orientation: int) -> tuple[int, int]:
     return (size[1], size[0]) if _STEPS[orientation][0] else size
+
+
+_LOPSIDED = Box(0, 0.125, 0.25, 0.5)  # lands elsewhere in each orientation
+_BY_EFFECT = {to_upright(_LOPSIDED, orientation): orientation for orientation in _STEPS}
+
+
+def turned(orientation: int, turn: int) -> int:
+    """The one orientation that does as these two in a row."""
+    return _BY_EFFECT[to_upright(to_upright(_LOPSIDED, orientation), turn)]
+
+
+def turn_between(before: int, after: int) -> int:
+    return _BY_EFFECT[to_upright(to_stored(_LOPSIDED, before), after)]

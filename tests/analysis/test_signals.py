@@ -8,13 +8,14 @@ from helpers import SHARED, needs_shared, posed, sample, save
 from recipe.views import background_blurred, noisy, shaken
 from wholeframe.analysis.inspection import inspect
 from wholeframe.inference.downloads import face_models
+from wholeframe.photos.facts import Source
 from wholeframe.signals import DETAIL, FACES, SOFT_BELOW
 
 
 def inspected(path):
     """The photo's faces and signals."""
     models = face_models()
-    found = inspect([str(path)], [DETAIL, FACES] if models else [DETAIL], models)
+    found = inspect(Source([str(path)]), [DETAIL, FACES] if models else [DETAIL], models)
     return SimpleNamespace(faces=found.faces, **found.signals[DETAIL], **found.signals.get(FACES, {}))
 
 

@@ -21,6 +21,7 @@ from wholeframe.inference.torch_backend import TorchBackend, load_trunk
 from wholeframe.jobs.importing import import_paths
 from wholeframe.jobs.scoring import Scoring, stored_features
 from wholeframe.library.library import Library
+from wholeframe.photos.facts import Source
 from wholeframe.progress import Progress
 from wholeframe.signals import DETAIL, TRUNK
 from wholeframe.training.taste import fit_taste
@@ -91,7 +92,8 @@ def scores_of(predictions, details):
 
 def parity(library, scratch):
     found = [
-        inspect([str(PHOTOS / file)], [TRUNK, DETAIL]) for file in list(datasets.best_crops(PHOTOS, "train"))[:200]
+        inspect(Source([str(PHOTOS / file)]), [TRUNK, DETAIL])
+        for file in list(datasets.best_crops(PHOTOS, "train"))[:200]
     ]
     fast = library.scorer(Progress())
     exact = Scorer(fast.trunk, TorchBackend(load_trunk(fast.trunk, Progress()), "cpu"))

@@ -129,7 +129,7 @@ class Images(QObject):
 
     def _read_picture(self, photo: Photo, request: PictureRequest) -> Loaded:
         pool = self.workers if request.long_side else self._magnifier  # which keeps its full-size decodes
-        picture = pool.submit(remote.picture, photo.files, photo.stamp, request, urgency=Urgency.LOOKING).result()
+        picture = pool.submit(remote.picture, photo.source, photo.stamp, request, urgency=Urgency.LOOKING).result()
         return Loaded(to_qimage(picture.rgb, picture.size), picture._replace(rgb=b""))
 
     def picture(self, photo: Photo, request: PictureRequest) -> Loaded | None:
@@ -149,7 +149,7 @@ class Images(QObject):
         self.pictures.want(viewer, loaders)
 
     def _read_close_ups(self, photo: Photo, boxes: tuple[Box, ...]) -> Loaded:
-        picture = self.workers.submit(remote.close_ups, photo.files, boxes, urgency=Urgency.SOON).result()
+        picture = self.workers.submit(remote.close_ups, photo.source, boxes, urgency=Urgency.SOON).result()
         return Loaded(to_qimage(picture.rgb, picture.size))
 
     def close_up(self, photo: Photo, number: int) -> QImage | None:

@@ -15,6 +15,7 @@ from wholeframe.analysis.views import Views
 from wholeframe.fields import Analyser
 from wholeframe.files import replace_with
 from wholeframe.inference.framing import whole_frame
+from wholeframe.photos.facts import Source
 from wholeframe.photos.pixels import THUMBNAIL_SIDE, shrunk
 from wholeframe.signals import ANALYSERS, FACES, TRUNK, Face
 
@@ -33,8 +34,8 @@ def warm_up(face_models: Path | None) -> None:
         detector(face_models)
 
 
-def working_copy(files: list[str]) -> Image.Image:
-    return Views(files).working_copy
+def working_copy(source: Source) -> Image.Image:
+    return Views(source).working_copy
 
 
 def save_thumbnail(image: Image.Image, target: Path | None) -> bytes:
@@ -48,7 +49,7 @@ def save_thumbnail(image: Image.Image, target: Path | None) -> bytes:
 
 
 def inspect(
-    files: list[str],
+    source: Source,
     analysers: Collection[Analyser],
     face_models: Path | None = None,
     known_faces: Sequence[Face] = (),
@@ -56,7 +57,7 @@ def inspect(
     keep_copy: bool = False,
 ) -> Inspection:
     """The trunk runs in the calling process, so for it this only prepares the frame."""
-    views = Views(files, face_models, known_faces)
+    views = Views(source, face_models, known_faces)
     if thumbnail and not thumbnail.exists():
         save_thumbnail(views.working_copy, thumbnail)
     signals = {analyser: analyse(views) for analyser, analyse in _ON_PIXELS.items() if analyser in analysers}

@@ -9,7 +9,8 @@ import numpy as np
 from PIL import Image
 
 from wholeframe.inference.framing import WORKING_SIDE
-from wholeframe.photos.decoding import decode
+from wholeframe.photos.decoding import decode_photo
+from wholeframe.photos.facts import Source
 from wholeframe.photos.pixels import Decoded
 from wholeframe.signals import Face
 
@@ -27,10 +28,10 @@ def _halved(decoded: Decoded, down_to: int) -> Decoded:
 class Views:
     """What an analyser is handed. `faces` are those just found, or else those in the catalog."""
 
-    def __init__(self, files: list[str], face_models: Path | None = None, faces: Sequence[Face] = ()) -> None:
-        self._files, self.face_models, self.faces = files, face_models, faces
+    def __init__(self, source: Source, face_models: Path | None = None, faces: Sequence[Face] = ()) -> None:
+        self._source, self.face_models, self.faces = source, face_models, faces
         self.identities: Sequence[np.ndarray | None] = ()  # the embedding of each face just found
-        self.decoded = _halved(decode(files, DETAIL_SIDE), DETAIL_SIDE)
+        self.decoded = _halved(decode_photo(source, DETAIL_SIDE), DETAIL_SIDE)
         self.overview = _halved(self.decoded, DETAIL_SIDE // 2)
 
     @cached_property
@@ -41,4 +42,4 @@ class Views:
     @cached_property
     def full_size(self) -> Decoded:
         """Costs a second decode."""
-        return decode(self._files, max(self.decoded.size))
+        return decode_photo(self._source, max(self.decoded.size))

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from wholeframe.catalog.face_notes import FaceNote
 from wholeframe.catalog.matching import Copy, Decision, Keep, Relation
 from wholeframe.catalog.reconciling import Reading, SyncState, first_reading, merge, reread
-from wholeframe.geometry import to_stored, to_upright
+from wholeframe.geometry import to_stored, to_upright, turned
 from wholeframe.photos import formats
 from wholeframe.photos.facts import Role, ScannedFile, ScannedSidecar, role_of
+from wholeframe.photos.marks import Statement
 from wholeframe.photos.sidecars import sidecar_kind
 
 SAME_SHAPE_WITHIN = 0.01
@@ -74,18 +75,26 @@ def _take_off_crop(state: SyncState) -> None:
     state.marks["crop"], state.marked["crop"] = None, time.time()
 
 
-def _fit_crop(ancestor: Ancestor, files: list[ScannedFile], looks_alike: Mapping[str, bool | None]) -> SyncState:
+def _fit_crop(
+    ancestor: Ancestor, files: list[ScannedFile], looks_alike: Mapping[str, bool | None], turn: int
+) -> SyncState:
     """The ancestor's marks, with its crop as it lies on these files; or without, if they are framed anew."""
     state, first = deepcopy(ancestor.state), files[0]
+    orientation = turned(first.metadata.orientation, turn)
     if not state.marks["crop"]:
         return state
     if any(_is_reframed(ancestor.pictures.get(role_of(file.path)), file, looks_alike.get(file.path)) for file in files):
         _take_off_crop(state)
-    elif first.fingerprint in ancestor.fingerprints and first.metadata.orientation != ancestor.row.orientation:
+    elif first.fingerprint in ancestor.fingerprints and orientation != ancestor.row.orientation:
         for marks in (state.marks, state.synced):
             if crop := marks["crop"]:
-                marks["crop"] = to_upright(to_stored(crop, ancestor.row.orientation), first.metadata.orientation)
+                marks["crop"] = to_upright(to_stored(crop, ancestor.row.orientation), orientation)
     return state
+
+
+def _with_crop_turned(said: Statement, turn: int) -> Statement:
+    """A scan reads a crop as it lies on the file, before it is known which sidecars are the photo's own."""
+    return said | {"crop": to_upright(said["crop"], turn)} if said.get("crop") else said
 
 
 def _is_for_another_shape(sidecar: ScannedSidecar, first: ScannedFile) -> bool:
@@ -95,9 +104,12 @@ def _is_for_another_shape(sidecar: ScannedSidecar, first: ScannedFile) -> bool:
     return not _same_shape(owner.aspect, first.size[0] / first.size[1])
 
 
-def _from_files_alone(readings: list[Reading], sidecars: Sequence[ScannedSidecar], first: ScannedFile) -> SyncState:
+def _from_files_alone(
+    readings: list[Reading], sidecars: Sequence[ScannedSidecar], first: ScannedFile, turn: int
+) -> SyncState:
     state = first_reading(readings)
-    if any(_is_for_another_shape(one, first) and one.said.get("crop", ()) == state.marks["crop"] for one in sidecars):
+    misfits = [_with_crop_turned(one.said, turn) for one in sidecars if _is_for_another_shape(one, first)]
+    if any(said.get("crop", ()) == state.marks["crop"] for said in misfits):
         _take_off_crop(state)
     return state
 
@@ -107,19 +119,21 @@ def inherit(
     sidecars: Sequence[ScannedSidecar],
     ancestors: Mapping[int, Ancestor],
     looks_alike: Mapping[str, bool | None],
+    turn: int,
 ) -> Inheritance:
     """`sidecars` are the shot's own, without strays."""
     files = decision.shot.files
     readings = [Reading(formats.suffix(file.path), file.said, True) for file in files[::-1] if file.said is not None]
     readings += [Reading(sidecar_kind(sidecar.path), sidecar.said, False) for sidecar in sidecars]
+    readings = [reading._replace(said=_with_crop_turned(reading.said, turn)) for reading in readings]
     if not (related := ancestors_of(decision)):
-        return Inheritance(_from_files_alone(readings, sidecars, files[0]))
+        return Inheritance(_from_files_alone(readings, sidecars, files[0], turn))
 
     main, *others = related
-    state = _fit_crop(ancestors[main], files, looks_alike)
+    state = _fit_crop(ancestors[main], files, looks_alike, turn)
     lost_its_crop = bool(ancestors[main].state.marks["crop"] and not state.marks["crop"])
     for other in others:
-        merge(state, _fit_crop(ancestors[other], files, looks_alike), other_has_left=related[other])
+        merge(state, _fit_crop(ancestors[other], files, looks_alike, turn), other_has_left=related[other])
     reread(state, readings, is_copy=isinstance(decision, Copy))
     stack = next(filter(None, (ancestors[photo_id].row.stack for photo_id in related)), None)
     notes = next(filter(None, (ancestors[photo_id].row.face_notes for photo_id in related)), ())

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from wholeframe.catalog.face_notes import FaceNote, amended, note_at
 from wholeframe.geometry import WHOLE, Box, to_stored
 from wholeframe.photos.editors import Placement
+from wholeframe.photos.facts import Source
 from wholeframe.photos.marks import BLANK, MARKS, Marks, Statement, parsed, same
 from wholeframe.signals import Face, Prediction, Signals
 
@@ -70,6 +71,7 @@ class Facts:
     width: int | None = None
     height: int | None = None
     orientation: int = 1
+    turn: int = 1  # the part of that which only a sidecar has
     frame: Box | None = None
     taken: float | None = None
     camera: str = ""
@@ -100,6 +102,10 @@ class Photo(Signals, Marks, Facts):
     @property
     def files(self) -> list[str]:
         return [self.path, self.companion] if self.companion else [self.path]
+
+    @property
+    def source(self) -> Source:
+        return Source(self.files, self.turn)
 
     @property
     def readable(self) -> bool:

@@ -16,10 +16,11 @@ from wholeframe.catalog.reconciling import SyncState
 from wholeframe.catalog.records import marks_from_json, marks_to_json
 from wholeframe.catalog.schema import files, members, photos
 from wholeframe.catalog.sidecar_records import Catalogued, SidecarRecord, known_sidecars, record_sidecars
-from wholeframe.geometry import WHOLE
-from wholeframe.photos.facts import ScannedFile, ScannedSidecar, corrected_time, role_of
+from wholeframe.geometry import WHOLE, turned, upright_size
+from wholeframe.photos.facts import ScannedFile, ScannedSidecar, corrected_time, role_of, turned_stamp
 from wholeframe.photos.finding import stamp_of
 from wholeframe.photos.marks import MARKS
+from wholeframe.photos.orientation import turn_of
 from wholeframe.photos.sidecars import sidecar_kind
 
 Row = dict[str, Any]
@@ -38,14 +39,16 @@ def _read_ancestors(connection: Connection, ids: set[int]) -> dict[int, Ancestor
     return found
 
 
-def _camera_facts(first: ScannedFile) -> Row:
+def _camera_facts(first: ScannedFile, turn: int) -> Row:
+    width, height = upright_size(first.size, turn)
     return {
-        "orientation": first.metadata.orientation,
+        "orientation": turned(first.metadata.orientation, turn),
+        "turn": turn,
         "frame": None if first.frame == WHOLE else first.frame,
         "camera": first.metadata.camera,
         "exif_json": json.dumps(first.metadata.exif),
-        "width": first.size[0] or None,
-        "height": first.size[1] or None,
+        "width": width or None,
+        "height": height or None,
         "warning": None,
     }
 
@@ -105,8 +108,7 @@ class Registry:
     def add(self, decision: Decision, family_stamp: int) -> int:
         """Returns the id of the shot's photo."""
         matches = sorted(decision.matches, key=lambda match: role_of(match.file.path))
-        stamp = stamp_of(match.file.status for match in matches)
-        values: Row = {"offline": False, "error": None, "stamp": stamp, "family_stamp": family_stamp}
+        values: Row = {"offline": False, "error": None, "family_stamp": family_stamp}
         if isinstance(decision, Keep):
             photo_id = source_id = decision.photo_id
             self._kept_photos[photo_id] = values
@@ -117,12 +119,19 @@ class Registry:
             self._new_photos.append(values)
 
         source = self._ancestors.get(source_id)
-        unchanged = source is not None and _has_the_same_files(source, matches, stamp)
         # An unreadable file decides nothing, so its photo stays as it was.
-        if not any(match.relation is Relation.UNREADABLE and match.known.photo_id == photo_id for match in matches):
-            values |= _camera_facts(matches[0].file) | self._marks(decision, photo_id)
-            if source and unchanged:  # the decoder has since told us better
-                values |= {name: getattr(source.row, name) for name in ("width", "height", "warning")}
+        if is_read := not any(
+            one.relation is Relation.UNREADABLE and one.known.photo_id == photo_id for one in matches
+        ):
+            own = self._own_sidecars(decision, photo_id)
+            turn = turn_of(matches[0].file, own)
+            values |= _camera_facts(matches[0].file, turn) | self._marks(decision, own, turn)
+        else:
+            turn = self._ancestors[photo_id].row.turn
+        values["stamp"] = stamp = turned_stamp(stamp_of(match.file.status for match in matches), turn)
+        unchanged = source is not None and _has_the_same_files(source, matches, stamp)
+        if is_read and source and unchanged:  # the decoder has since told us better
+            values |= {name: getattr(source.row, name) for name in ("width", "height", "warning")}
         if unchanged and photo_id != source_id:
             self._same_analyses[photo_id] = source_id
         for match in matches:
@@ -152,9 +161,8 @@ class Registry:
                 self._sidecars.append(SidecarRecord(sidecar.path, came_along.photo_id, stamp, sidecar.said))
         return own_sidecars
 
-    def _marks(self, decision: Decision, photo_id: int) -> Row:
-        own = self._own_sidecars(decision, photo_id)
-        inherited = inherit(decision, own, self._ancestors, self._world.looks_alike)
+    def _marks(self, decision: Decision, own: list[ScannedSidecar], turn: int) -> Row:
+        inherited = inherit(decision, own, self._ancestors, self._world.looks_alike, turn)
         if inherited.lost_its_crop:
             self.notices.append(f"{decision.shot.paths[0]} is framed differently now, so its crop was taken off.")
         strays = tuple(sidecar_kind(sidecar.path) for sidecar in decision.shot.sidecars if sidecar not in own)

@@ -92,11 +92,12 @@ photos = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("offline", Boolean, nullable=False, default=False),
-    Column("stamp", Integer, nullable=False),  # of its current files
+    Column("stamp", Integer, nullable=False),  # of its current files and its turn
     Column("family_stamp", Integer, nullable=False),  # of all files with its stem; 0 has the next scan read them
     Column("width", Integer),
     Column("height", Integer),
     Column("orientation", Integer, nullable=False),
+    Column("turn", Integer, nullable=False, server_default="1"),  # the part of that which only a sidecar has
     Column("frame", Spelled(Kind.BOX)),  # null for the whole
     Column("taken", Float),
     Column("camera", Text, nullable=False),

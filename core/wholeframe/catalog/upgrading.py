@@ -9,7 +9,7 @@ from sqlalchemy import URL, NullPool, create_engine
 from wholeframe.files import draft_in, flush
 
 MIGRATIONS = Path(__file__).with_name("migrations")
-REVISION = 5  # the newest in migrations/versions; knowing it here spares importing Alembic at every start
+REVISION = 6  # the newest in migrations/versions; knowing it here spares importing Alembic at every start
 
 
 def _migrate(path: Path, revision: int) -> None:

@@ -29,7 +29,7 @@ def fixed_input_models(library: Library) -> list[ModelCard]:
 
 
 def _decode(library: Library, photo: Photo) -> Future[Image.Image]:
-    return library.decoders.submit(remote.working_copy, photo.files, urgency=Urgency.LOOKING)
+    return library.decoders.submit(remote.working_copy, photo.source, urgency=Urgency.LOOKING)
 
 
 class CropAnalysis:

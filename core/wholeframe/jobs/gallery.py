@@ -17,6 +17,7 @@ from wholeframe.files import write_new
 from wholeframe.jobs import remote
 from wholeframe.library.library import Library
 from wholeframe.photos import formats
+from wholeframe.photos.facts import Source
 from wholeframe.photos.finding import GALLERY_FOLDER
 from wholeframe.progress import Progress
 from wholeframe.workers import Urgency, WorkerFault
@@ -35,14 +36,15 @@ class Figure(NamedTuple):
     large: str
 
 
-def _figure(library: Library, folder: Path, names: Sequence[str], photo: Photo) -> Figure:
+def _figure(library: Library, folder: Path, copy: Source, photo: Photo) -> Figure:
     """It is drawn from the delivered files, so it has their crop and watermark."""
 
     def jpeg(long_side: int) -> bytes:
-        files = [str(folder / name) for name in names]
-        return library.decoders.submit(remote.web_copy, files, long_side, urgency=Urgency.SOON).result()
+        source = copy._replace(files=[str(folder / name) for name in copy.files])
+        return library.decoders.submit(remote.web_copy, source, long_side, urgency=Urgency.SOON).result()
 
-    large, thumbnail = next((name for name in names if formats.suffix(name) in _IN_ANY_BROWSER), None), b""
+    names, thumbnail = copy.files, b""
+    large = next((name for name in names if formats.suffix(name) in _IN_ANY_BROWSER and copy.turn == 1), None)
     with suppress(WholeframeError, WorkerFault):  # its name is still worth showing
         thumbnail = jpeg(THUMBNAIL_SIDE)
         if large is None:
@@ -54,7 +56,7 @@ def _figure(library: Library, folder: Path, names: Sequence[str], photo: Photo) 
 
 
 def write_gallery(
-    library: Library, folder: Path, title: str, delivered: Sequence[tuple[list[str], Photo]], progress: Progress
+    library: Library, folder: Path, title: str, delivered: Sequence[tuple[Source, Photo]], progress: Progress
 ) -> Path:
     """`delivered` holds each photo with the names of its copies."""
     import jinja2

@@ -119,7 +119,7 @@ class Scoring:
         if FACES in analysers and not due.faces_seen:  # sharpness is judged at the eyes, which were unknown
             analysers |= {DETAIL}
         thumbnail, keep_copy = self._library.thumbnails.path(photo), self._card.needs_pixels and TRUNK in analysers
-        arguments = photo.files, analysers, models, photo.faces, thumbnail, keep_copy
+        arguments = photo.source, analysers, models, photo.faces, thumbnail, keep_copy
         return self._library.decoders.submit(remote.inspect, *arguments, urgency=self._urgency)
 
     def _score_files(self, photos: list[Photo], due: dict[int, Due]) -> None:

@@ -23,6 +23,7 @@ from wholeframe.photos.editors import EDITORS, Editor, has_foreign_crop, read_ma
 from wholeframe.photos.facts import Owner
 from wholeframe.photos.finding import Finder, stamp
 from wholeframe.photos.marks import BLANK, MARKS, Statement, same
+from wholeframe.photos.orientation import align_orientation
 from wholeframe.photos.sidecars import read_owner, read_sidecar, sidecar_for, sidecar_kind, write_owner
 from wholeframe.photos.xmp import BadXmp, Packet
 from wholeframe.progress import Progress
@@ -131,6 +132,7 @@ class _Sync:
         if read_owner(packet):  # its photo may have been edited, or paired, since
             write_owner(packet, owner)
         if packet.changed:
+            align_orientation(packet, photo.path, photo.orientation)
             _write(path, packet, owner)
             self.result.written += 1
             self.result.flags_unshown += not self._editor.shows_flag(marks)

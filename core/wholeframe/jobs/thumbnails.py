@@ -13,4 +13,4 @@ def thumbnail_jpeg(library: Library, photo: Photo, workers: WorkerPool) -> bytes
         return data
     if photo.problem:
         raise UnreadablePhoto(photo.problem)
-    return workers.submit(remote.thumbnail, photo.files, cache.path(photo), urgency=Urgency.ON_SCREEN).result()
+    return workers.submit(remote.thumbnail, photo.source, cache.path(photo), urgency=Urgency.ON_SCREEN).result()

@@ -5,15 +5,17 @@ import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pillow_heif
 from PIL import ExifTags, Image, UnidentifiedImageError
 
 from wholeframe.errors import UnreadablePhoto
-from wholeframe.geometry import upright_size
+from wholeframe.geometry import turned, upright_size
 from wholeframe.photos import formats, jpeg, jpeg_xl
 from wholeframe.photos.colour import Space, coded, eight_bit, space_of
 from wholeframe.photos.container import Container, opened
+from wholeframe.photos.facts import Source
 from wholeframe.photos.float_tiff import is_float_tiff, open_float_tiff
 from wholeframe.photos.formats import FULL_SIZE_FROM
 from wholeframe.photos.heif_items import primary_properties
@@ -116,6 +118,11 @@ def decode(files: list[str], long_side: int | None = None) -> Decoded:
         if formats.is_raw(files[0]) and container.data[:2] != b"\xff\xd8":
             return decode_raw(container, long_side)
         return _decode_rendered(files[0], container, long_side)
+
+
+def decode_photo(source: Source, long_side: int | None = None) -> Decoded:
+    decoded = decode(source.files, long_side)
+    return replace(decoded, orientation=turned(decoded.orientation, source.turn))
 
 
 def check(path: str) -> None:

@@ -10,6 +10,7 @@ import exiv2
 import tifffile
 import xxhash
 
+from wholeframe.geometry import turned
 from wholeframe.photos import formats, jpeg
 from wholeframe.photos.agreeing import with_facts
 from wholeframe.photos.container import Container, opened
@@ -17,6 +18,7 @@ from wholeframe.photos.editors import Editor, Placement, write_marks
 from wholeframe.photos.facts import Resolved
 from wholeframe.photos.fingerprint import digest
 from wholeframe.photos.metadata import read_orientation
+from wholeframe.photos.orientation import align_orientation
 from wholeframe.photos.xmp import BadXmp, Packet
 
 logging.getLogger("tifffile").disabled = True
@@ -63,10 +65,12 @@ def write_embedded(
             if _counts_from_the_start(data):
                 return False
             write_marks(packet, facts.marks, editor, placement, {"stars"})
-            if packet.get("tiff:Orientation") is not None:
-                packet.set("tiff:Orientation", str(read_orientation(source) or 1))
+            orientation = turned(read_orientation(source) or 1, facts.turn)
+            align_orientation(packet, path, orientation)
             image = exiv2.ImageFactory.open(data)
             image.readMetadata()
+            if facts.turn != 1:
+                image.exifData()["Exif.Image.Orientation"] = orientation
             copy = with_facts(image, packet, source, sidecars, facts)
         draft.write_bytes(jpeg.with_its_index_mended(copy, data) if data[:2] == jpeg.START else copy)
         with opened(str(draft)) as written:

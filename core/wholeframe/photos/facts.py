@@ -64,6 +64,7 @@ class ScannedSidecar(NamedTuple):
     said: Statement
     owner: Owner | None
     taken: float | None = None
+    orientation: int | None = None
 
 
 @dataclass
@@ -105,6 +106,19 @@ class Resolved(NamedTuple):
 
     marks: Marks
     taken: float | None
+    turn: int = 1
+
+
+class Source(NamedTuple):
+    """All that it takes to decode a photo."""
+
+    files: list[str]  # the RAW first
+    turn: int = 1  # an orientation that a sidecar adds to the files' own
+
+
+def turned_stamp(stamp: int, turn: int) -> int:
+    """A turn outdates a photo's thumbnail and signals, as a change to its files does."""
+    return stamp ^ (turn - 1)
 
 
 class Rendition(NamedTuple):

@@ -6,7 +6,8 @@ import numpy as np
 from PIL import Image
 
 from wholeframe.errors import UnreadablePhoto
-from wholeframe.photos.decoding import decode
+from wholeframe.photos.decoding import decode_photo
+from wholeframe.photos.facts import Source
 from wholeframe.photos.pixels import THUMBNAIL_SIDE
 
 SIDE = 96
@@ -24,10 +25,10 @@ def likeness(first: Image.Image, second: Image.Image) -> float:
     return float(_edges(first) @ _edges(second))
 
 
-def looks_alike(thumbnail: Path, path: str) -> bool | None:
+def looks_alike(thumbnail: Path, source: Source) -> bool | None:
     """None where either cannot be read."""
     try:
         with Image.open(thumbnail) as before:
-            return likeness(before, decode([path], THUMBNAIL_SIDE).render(THUMBNAIL_SIDE)) >= ALIKE_FROM
+            return likeness(before, decode_photo(source, THUMBNAIL_SIDE).render(THUMBNAIL_SIDE)) >= ALIKE_FROM
     except (OSError, UnreadablePhoto):
         return None

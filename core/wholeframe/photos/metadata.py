@@ -5,6 +5,7 @@ from contextlib import suppress
 from wholeframe.photos.colour import ADOBE_RGB, Space
 from wholeframe.photos.container import Container
 from wholeframe.photos.facts import Metadata
+from wholeframe.photos.orientation import orientation_in
 from wholeframe.photos.times import read_time
 from wholeframe.photos.xmp import BadXmp, Packet
 
@@ -31,8 +32,8 @@ def _camera(container: Container) -> str:
 def read_orientation(container: Container) -> int | None:
     value = container.number("Image.Orientation")
     if value is None and b"Orientation" in (xmp := container.xmp):
-        with suppress(BadXmp, ValueError):
-            value = int(Packet(xmp).get("tiff:Orientation") or "")
+        with suppress(BadXmp):
+            value = orientation_in(Packet(xmp))
     return int(value) if value and value in range(1, 9) else None
 
 

@@ -12,9 +12,9 @@ from wholeframe.photos.agreeing import readable, with_facts
 from wholeframe.photos.colour import SRGB_PROFILE
 from wholeframe.photos.container import opened
 from wholeframe.photos.credits import UTF_8
-from wholeframe.photos.decoding import decode
+from wholeframe.photos.decoding import decode_photo
 from wholeframe.photos.editors import Editor, Placement, write_marks
-from wholeframe.photos.facts import Rendition, Resolved
+from wholeframe.photos.facts import Rendition, Resolved, Source
 from wholeframe.photos.marks import plain_text, plain_words
 from wholeframe.photos.watermark import stamped
 from wholeframe.photos.xmp import BadXmp, Packet
@@ -54,11 +54,11 @@ def _is_allowed(key: str, keep_location: bool) -> bool:
     return tag in _ALLOWED_TAGS.get(group, ())
 
 
-def _jpeg(files: list[str], rendition: Rendition, box: Box = WHOLE) -> bytes:
+def _jpeg(source: Source, rendition: Rendition, box: Box = WHOLE) -> bytes:
     needed = round(rendition.long_side / min(box.width, box.height))
-    decoded = decode(files, needed)
+    decoded = decode_photo(source, needed)
     if max(decoded.image.size) < min(needed, max(decoded.size)):  # a RAW's preview is too small
-        decoded = decode(files)
+        decoded = decode_photo(source)
     picture = decoded.render(rendition.long_side, box).copy()  # plain pixels, no longer tied to their file's decoder
     picture.info.clear()
     if rendition.watermark.strip():
@@ -68,15 +68,15 @@ def _jpeg(files: list[str], rendition: Rendition, box: Box = WHOLE) -> bytes:
     return buffer.getvalue()
 
 
-def web_copy(files: list[str], long_side: int, watermark: str = "") -> bytes:
+def web_copy(source: Source, long_side: int, watermark: str = "") -> bytes:
     """With no metadata."""
-    return _jpeg(files, Rendition(long_side, 80, watermark))
+    return _jpeg(source, Rendition(long_side, 80, watermark))
 
 
 def write_resized(
     files: list[str], sidecars: list[str], draft: Path, rendition: Rendition, facts: Resolved, editor: Editor
 ) -> None:
-    data = _jpeg(files, rendition, facts.marks.crop or WHOLE)
+    data = _jpeg(Source(files, facts.turn), rendition, facts.marks.crop or WHOLE)
     copy = exiv2.ImageFactory.open(data)
     copy.readMetadata()
     tags, packet = copy.exifData(), Packet()

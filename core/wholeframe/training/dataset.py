@@ -8,6 +8,7 @@ import numpy as np
 from wholeframe.errors import UsageError
 from wholeframe.inference.cards import Features
 from wholeframe.nets.presets import Preset
+from wholeframe.photos.facts import Source
 from wholeframe.signals import Prediction
 from wholeframe.training.labels import KEEPER
 from wholeframe.training.options import LabelSource
@@ -47,7 +48,7 @@ def middle_of(values: np.ndarray) -> float:
 class Dataset:
     """Labelled photos as columns with a row for each, small enough to send to a child process."""
 
-    files: list[list[str]]
+    sources: list[Source]
     aspects: np.ndarray
     values: np.ndarray
     high: np.ndarray

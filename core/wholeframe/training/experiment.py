@@ -46,7 +46,7 @@ def _composition(network: Network, data: Dataset, progress: Progress) -> Metrics
     rows = oblong[np.argsort(-data.values[oblong], kind="stable")][:COMPOSITION_PHOTOS].tolist()
     wins = np.zeros(2, int)
     for row in progress.over("Testing composition", rows):
-        image = working_copy(data.files[row])
+        image = working_copy(data.sources[row])
         original, *copies = (
             network.prediction(network.inputs(version), data.shipped.predictions[row]).aesthetic
             for version in (image, centre_cropped(image), squashed(image))

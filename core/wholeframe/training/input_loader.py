@@ -23,18 +23,18 @@ class InputLoader:
     """A photo's inputs. A frozen trunk's are computed once and kept on disk, so memory stays flat."""
 
     def __init__(self, network: Network, data: Dataset, folder: Path) -> None:
-        self._network, self._files, self._folder = network, data.files, folder
+        self._network, self._sources, self._folder = network, data.sources, folder
         self._threads = ThreadPoolExecutor(core_count())
         folder.mkdir(parents=True, exist_ok=True)
 
     def one(self, row: int, crops: int) -> Inputs:
-        network, files = self._network, self._files[row]
+        network, source = self._network, self._sources[row]
         if not network.card.frozen:
-            return network.inputs(working_copy(files), crops, int(torch.randint(2**31, ())))
-        key = repr((files, stamp(files), network.card.trunk, network.preset.framing.value, crops, FORMAT))
+            return network.inputs(working_copy(source), crops, int(torch.randint(2**31, ())))
+        key = repr((source, stamp(source.files), network.card.trunk, network.preset.framing.value, crops, FORMAT))
         path = self._folder / hashlib.sha256(key.encode()).hexdigest()[:24]
         if not path.exists():
-            maps, summaries = network.inputs(working_copy(files), crops)
+            maps, summaries = network.inputs(working_copy(source), crops)
             tensors = {"maps": torch.stack(maps), "summaries": summaries}
             data = save({name: value.half().cpu().contiguous() for name, value in tensors.items()})
             replace_with(path, data, durable=False)

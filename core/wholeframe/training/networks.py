@@ -73,6 +73,6 @@ def train_network(network: Network, data: Dataset, request: Request, trainer: Tr
 
 def predict_rows(network: Network, data: Dataset, rows: np.ndarray, trainer: Trainer) -> list[Prediction]:
     return [
-        network.prediction(network.inputs(working_copy(data.files[row])), data.shipped.predictions[row])
+        network.prediction(network.inputs(working_copy(data.sources[row])), data.shipped.predictions[row])
         for row in trainer.progress.over("Testing on held-back photos", rows.tolist())
     ]

@@ -31,7 +31,7 @@ class WatermarkPreview(QLabel):
         if photo and watermark and watermark != self._shown:
             self._shown, workers, side = watermark, self._workers, round(SIDE * self.devicePixelRatio())
             drawing = self._drawing.start(
-                lambda task: workers.submit(remote.web_copy, photo.files, side, watermark).result(), self._take
+                lambda task: workers.submit(remote.web_copy, photo.source, side, watermark).result(), self._take
             )
             drawing.failed.connect(self.refused)
 
