@@ -107,3 +107,14 @@ def test_no_marks_are_written_for_another_photo_that_has_taken_the_name(library,
     library.catalog.edit({photo.id: {"flag": "reject"}})
     save(path, sample(2), seconds=500)
     assert sync(library, [photo.id], "lightroom", Progress()).failed and not list(tmp_path.glob("*.xmp"))
+
+
+def test_labels_are_written_in_the_words_that_the_editor_is_set_to(cli, library, tmp_path):
+    library.change_settings(label_set="Rot, Gelb, Grün, Blau, Lila")
+    cli("mark", path := save(tmp_path / "in/a.jpg"), "--label", "green")
+    cli("sync", path)
+    cli("export", path, "--to", tmp_path / "out", "--jpeg", 100)
+    for written in (path.with_suffix(".xmp"), tmp_path / "out/a.jpg"):
+        assert 'xmp:Label="Grün"' in written.read_bytes().decode(errors="replace")
+    cli("sync", path, "--editor", "digikam")
+    assert 'xmp:Label="Green"' in (tmp_path / "in/a.jpg.xmp").read_text("utf-8")

@@ -68,7 +68,8 @@ def test_a_turn_is_scored_anew_and_takes_the_crop_along(cli, scan, library, tmp_
 @pytest.mark.parametrize("form", [[], ["--embed"], ["--jpeg", 300]])
 def test_every_copy_and_gallery_is_the_right_way_up(cli, scan, tmp_path, form):
     turn(save(tmp_path / "in/a.jpg"), 6)
-    assert cli("export", tmp_path / "in", "--to", out := tmp_path / "out", "--html", *form).status == 0
+    out = tmp_path / "out"
+    assert cli("export", tmp_path / "in", "--to", out, "--html", *form).status == 0
     assert looks_like(decode_photo(scan(out / "a.jpg")["a.jpg"].source).render(), clockwise())
     if form:
         assert looks_like(load(out / "a.jpg", None), clockwise())

@@ -22,7 +22,6 @@ from wholeframe.library.library import Library
 from wholeframe.library.reports import DELIVERED_FIELDS, csv_text, delivered_line
 from wholeframe.library.table import PhotoTable
 from wholeframe.photos import formats
-from wholeframe.photos.editors import EDITORS
 from wholeframe.photos.facts import Source, turned_stamp
 from wholeframe.photos.finding import canonical, stamp, status_of
 from wholeframe.photos.templates import Naming, Template, check_length, date_of_file
@@ -67,7 +66,8 @@ class _Export:
 
     def __init__(self, library: Library, options: ExportOptions) -> None:
         self._library, self._folder = library, options.folder
-        self.maker = PieceMaker(library, options, options.folder, EDITORS[options.editor or library.settings.editor])
+        editor = library.settings.spelling(options.editor or library.settings.editor)
+        self.maker = PieceMaker(library, options, options.folder, editor)
         self._names = FreeNames(options.folder)
 
     def photo(self, photo: Photo, wanted: str) -> tuple[Source, bool]:

@@ -199,6 +199,6 @@ def sync(
 ) -> Synced:
     due = [photo for photo in library.photos(ids) if photo.marked or photo.unsynced or photo.strays]
     refresh(library, due, progress)
-    job = _Sync(library, EDITORS[editor], on_conflict)
+    job = _Sync(library, library.settings.spelling(editor), on_conflict)
     job.run([photo.id for photo in due], progress)
     return job.result

@@ -5,28 +5,34 @@ from wholeframe.photos.xmp import Packet
 
 COLOURS = dict(zip(Label, ("Red", "Yellow", "Green", "Blue", "Purple"), strict=True))
 BRIDGE = dict(zip(Label, ("Select", "Second", "Approved", "Review", "To Do"), strict=True))
-# Lightroom's "Review Status", Bridge's set in other languages, and the colours in the languages of Lightroom.
+# Adobe's programs colour a label only if it is a word of the set in use. Lightroom's "Review Status", Bridge's set in
+# German, and the colours in the languages of Lightroom.
 _OTHER_SETS = """
-To Delete,Color Correction Needed,Good to Use,Retouching Needed,To Print
-Auswählen,Zweite Wahl,Genehmigt,Überprüfen,Aufgabe
-Rot,Gelb,Grün,Blau,Lila
-Rouge,Jaune,Vert,Bleu,Violet
-Rojo,Amarillo,Verde,Azul,Púrpura
-Rosso,Giallo,Verde,Blu,Viola
-Vermelho,Amarelo,Verde,Azul,Roxo
-Rood,Geel,Groen,Blauw,Paars
-Röd,Gul,Grön,Blå,Lila
-Красный,Желтый,Зеленый,Синий,Фиолетовый
-レッド,イエロー,グリーン,ブルー,パープル
-빨강,노랑,초록,파랑,자주
-红色,黄色,绿色,蓝色,紫色
-紅色,黃色,綠色,藍色,紫色
+To Delete, Color Correction Needed, Good to Use, Retouching Needed, To Print
+Auswählen, Zweite Wahl, Genehmigt, Überprüfen, Aufgabe
+Rot, Gelb, Grün, Blau, Lila
+Rouge, Jaune, Vert, Bleu, Violet
+Rojo, Amarillo, Verde, Azul, Púrpura
+Rosso, Giallo, Verde, Blu, Viola
+Vermelho, Amarelo, Verde, Azul, Roxo
+Rood, Geel, Groen, Blauw, Paars
+Röd, Gul, Grön, Blå, Lila
+Красный, Желтый, Зеленый, Синий, Фиолетовый
+レッド, イエロー, グリーン, ブルー, パープル
+빨강, 노랑, 초록, 파랑, 자주
+红色, 黄色, 绿色, 蓝色, 紫色
+紅色, 黃色, 綠色, 藍色, 紫色
 """
-_BY_WORD = {
-    word.casefold(): label
-    for words in (COLOURS.values(), BRIDGE.values(), *(line.split(",") for line in _OTHER_SETS.strip().splitlines()))
-    for label, word in zip(Label, words, strict=True)
-} | {"violett": Label.PURPLE, "pourpre": Label.PURPLE, "morado": Label.PURPLE, "porpora": Label.PURPLE}
+LABEL_SETS = {
+    ", ".join(words): dict(zip(Label, words, strict=True))
+    for words in (COLOURS.values(), BRIDGE.values(), *(line.split(", ") for line in _OTHER_SETS.strip().splitlines()))
+}
+_BY_WORD = {word.casefold(): label for words in LABEL_SETS.values() for label, word in words.items()} | {
+    "violett": Label.PURPLE,
+    "pourpre": Label.PURPLE,
+    "morado": Label.PURPLE,
+    "porpora": Label.PURPLE,
+}
 WORD, DARKTABLE = "xmp:Label", "darktable:colorlabels"
 _CODES: dict[str, dict[Label | None, str | None]] = {
     "photoshop:LabelColor": {None: None} | {label: label for label in Label},

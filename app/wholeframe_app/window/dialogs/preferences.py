@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from wholeframe.photos.editors import EDITORS
+from wholeframe.photos.labels import LABEL_SETS
 from wholeframe_app.window.dialogs.base import FormDialog
 from wholeframe_app.window.dialogs.message import message
 from wholeframe_app.window.parts.controls import STRETCH, button, choice_of, label, named, row
@@ -41,6 +42,11 @@ class PreferencesDialog(FormDialog):
         self.auto_sync.setChecked(settings.auto_sync)
         self.form.addRow("My editor", self.editor)
         self.form.addRow("Its program", self.program)
+        sets = {"": "As it comes, in English"} | {words: words for words in LABEL_SETS}
+        self.label_set = choice_of("The editor's colour labels", sets, settings.label_set)
+        self.editor.currentIndexChanged.connect(self._offer_label_sets)
+        self._offer_label_sets()
+        self.form.addRow("Its colour labels", self.label_set)
         self.form.addRow("", self.auto_sync)
         self.form.addRow("Thumbnail cache", self.cache_size)
         self.form.addRow("Keep thumbnails in", self.cache_folder)
@@ -51,6 +57,9 @@ class PreferencesDialog(FormDialog):
         self.form.addRow("Faces", self.faces)
         promise = label("Face data never leaves this computer.", "faint")
         self.form.addRow("", row(promise, STRETCH, button("Delete face data…", self._confirm_deleting)))
+
+    def _offer_label_sets(self) -> None:
+        self.label_set.setEnabled(EDITORS[self.editor.currentData()].is_adobes)
 
     def _confirm_deleting(self) -> None:
         def delete() -> None:
@@ -69,6 +78,7 @@ class PreferencesDialog(FormDialog):
             use_gpu=self.device.currentData(),
             editor=self.editor.currentData(),
             editor_program=self.program.path,
+            label_set=self.label_set.currentData(),
             auto_sync=self.auto_sync.isChecked(),
             cache_megabytes=self.cache_size.value(),
             cache_folder=self.cache_folder.path,
