@@ -1,4 +1,6 @@
+import io
 import random
+import struct
 
 import numpy as np
 import pytest
@@ -9,10 +11,11 @@ from PIL import Image
 
 import odd_files
 from fuzzing import mutated, read_every_way
-from helpers import exiftool, hashes, load, needs_exiftool, sample, save, save_pair, sidecar, tag
+from helpers import SHARED, exiftool, hashes, load, needs_exiftool, needs_shared, sample, save, save_pair, sidecar, tag
 from wholeframe.errors import UnreadablePhoto
 from wholeframe.geometry import Box
 from wholeframe.jobs.albums import create_album, rescan
+from wholeframe.photos.decoding import decode
 from wholeframe.photos.editors import EDITORS, Placement, read_marks, write_marks
 from wholeframe.photos.marks import Marks
 from wholeframe.photos.places import aligned_place
@@ -231,3 +234,13 @@ def test_bridge_gets_its_own_words_and_darktable_none():
 def test_any_time_or_place_in_a_sidecar_is_read_or_passed_over(time, place):
     packet = Packet(xmp(exif_DateTimeOriginal=time, exif_GPSLatitude=place, exif_GPSLongitude="1,2W").encode())
     assert len(aligned_place(Packet(), [packet])) in (0, 5) and -7e10 < (time_in(packet) or 0) < 3e11
+
+
+@needs_shared
+def test_a_cr3_is_shown_from_the_full_size_jpeg_in_its_first_track(tmp_path):
+    head = bytearray(next(SHARED.glob("camera/raw_cut_short/*.CR3")).read_bytes())
+    (start,) = struct.unpack_from(">Q", head, head.index(b"co64") + 12)
+    size = struct.unpack_from(">HH", head, head.index(b"CRAW") + 28)
+    sample().resize(size).save(buffer := io.BytesIO(), "JPEG", quality=20)
+    (path := tmp_path / "a.CR3").write_bytes((head[:start] + buffer.getvalue()).ljust(40_000_000, b"\0"))
+    assert decode([str(path)]).image.size == size and max(size) > 1620
