@@ -165,8 +165,8 @@ def gather(library: Library, request: Request, progress: Progress, testing: Mode
     for row, photo in zip(tested, library.photos([ids[row] for row in tested], rival), strict=True):
         current[row] = photo.prediction if photo.score is not None else current[row]
     aspects = np.array([(photo.width or 1) / (photo.height or 1) for photo in photos])
-    sources = [photo.source for photo in photos]
+    pixels = [photo.source for photo in photos]
     data = Dataset(
-        sources, aspects, values, high, groups, reserved, ambiguous, held_back, shipped, current, rival.name, pairs
+        pixels, aspects, values, high, groups, reserved, ambiguous, held_back, shipped, current, rival.name, pairs
     )
     return LabelledPhotos(data, photos, left_out, caveat)
