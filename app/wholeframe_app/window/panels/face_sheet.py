@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from wholeframe.library.people import Track, tracks_in
 from wholeframe.photos.marks import Flag
-from wholeframe.wording import ordinal
+from wholeframe.wording import counted, ordinal
 from wholeframe_app.window import theme
 from wholeframe_app.window.panels.face_cells import CAPTION, paint_face, show_face_menu
 from wholeframe_app.window.parts.painting import smooth_painter
@@ -30,7 +30,7 @@ class FaceSheet(QAbstractScrollArea):
         self._space = space
         self.frames: list[int] = []
         self.tracks: list[Track] = []
-        self._side, self._across, self._followed = SMALLEST, 1, -1
+        self._side, self._across, self._abreast, self._followed = SMALLEST, 1, 1, -1
         self.setAccessibleName("Face sheet")
         self.setToolTip("Click to choose a frame, double-click for 100%. Right-click a face to overrule a flag")
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -46,17 +46,19 @@ class FaceSheet(QAbstractScrollArea):
         room = self.maximumViewportSize()
         count, people = max(1, len(self.frames)), max(1, len(self.tracks))
 
-        def side_with(across: int) -> int:
-            down = (room.height() // math.ceil(count / across) - HEADER) // people - CAPTION - GAP // 2
-            return min(room.width() // across - GAP, down, LARGEST)
+        def side_with(across: int, abreast: int = 1) -> int:
+            down = (room.height() // math.ceil(count / across) - HEADER) // math.ceil(people / abreast)
+            return min(room.width() // (across * abreast) - GAP, down - CAPTION - GAP // 2, LARGEST)
 
-        # A long burst of few people goes on below, rather than out of sight.
+        # A long burst of few people goes on below, rather than out of sight, and the people of a lone frame abreast.
         self._across = next((n for n in range(count, 0, -1) if side_with(n) >= SMALLEST), count)
-        self._side = max(side_with(self._across), SMALLEST)
-        whole = self._across * (self._side + GAP), math.ceil(count / self._across) * self._band
+        most = min(people, max(1, room.width() // (SMALLEST + GAP))) if count == 1 else 1
+        self._abreast = max(range(most, 0, -1), key=lambda n: max(side_with(self._across, n), SMALLEST))
+        self._side = max(side_with(self._across, self._abreast), SMALLEST)
+        whole = self._across * self._column(0).width(), math.ceil(count / self._across) * self._band
         bars = self.horizontalScrollBar(), self.verticalScrollBar()
         for bar, length, seen in zip(bars, whole, (viewport.width(), viewport.height()), strict=True):
-            bar.setRange(0, max(0, length - seen) if self.tracks else 0)
+            bar.setRange(0, max(0, int(length) - seen) if self.tracks else 0)
             bar.setPageStep(seen)
             bar.setSingleStep(30)
         if space.current in self.frames and space.current != self._followed:
@@ -75,22 +77,22 @@ class FaceSheet(QAbstractScrollArea):
 
     @property
     def _band(self) -> int:
-        return HEADER + len(self.tracks) * (self._side + CAPTION + GAP // 2)
+        return HEADER + math.ceil(len(self.tracks) / self._abreast) * (self._side + CAPTION + GAP // 2)
 
     def _column(self, place: int) -> QRectF:
-        (band, column), width = divmod(place, self._across), self._side + GAP
+        (band, column), width = divmod(place, self._across), self._abreast * (self._side + GAP)
         return QRectF(column * width - self.horizontalScrollBar().value(), band * self._band, width, self._band)
 
     def square(self, line: int, place: int) -> QRectF:
-        column = self._column(place)
-        top = column.top() + HEADER + line * (self._side + CAPTION + GAP // 2) - self.verticalScrollBar().value()
-        return QRectF(column.left() + GAP / 2, top, self._side, self._side)
+        column, (down, along) = self._column(place), divmod(line, self._abreast)
+        top = column.top() + HEADER + down * (self._side + CAPTION + GAP // 2) - self.verticalScrollBar().value()
+        return QRectF(column.left() + along * (self._side + GAP) + GAP / 2, top, self._side, self._side)
 
     def _paint_column(self, painter: QPainter, place: int, row: int) -> list[int]:
         """Returns the numbers of the faces in sight."""
         space, column, seen = self._space, self._column(place), []
         background = theme.SELECTED if row == space.current else theme.BACKDROP
-        column.setBottom(min(self.viewport().height(), self.square(len(self.tracks), place).top()))
+        column.setBottom(min(self.viewport().height(), column.bottom() - self.verticalScrollBar().value()))
         painter.fillRect(column, background)
         for line, track in enumerate(self.tracks):
             if not (square := self.square(line, place)).adjusted(0, 0, 0, CAPTION).intersects(column):
@@ -104,7 +106,8 @@ class FaceSheet(QAbstractScrollArea):
         column.setHeight(HEADER)
         painter.fillRect(column, background)
         painter.setPen(theme.INK)
-        painter.drawText(column, _CENTRE, ordinal(place + 1) + _FLAG_SIGNS[space.table.photos[row].flag])
+        rank = ordinal(place + 1) if len(self.frames) > 1 else counted(len(self.tracks), "face")
+        painter.drawText(column, _CENTRE, rank + _FLAG_SIGNS[space.table.photos[row].flag])
         return seen
 
     def paintEvent(self, event: QPaintEvent) -> None:
