@@ -53,7 +53,9 @@ def test_my_stars_teach_it_my_taste_and_the_grid_is_ranked_again(user, tmp_path)
 def test_a_round_of_pairs_teaches_it_too(user, tmp_path):
     user.drop(make_shoot(tmp_path, 24))
     wizard = open_wizard(user, advanced=False)
-    go_to(user, wizard, PageId.SOURCE).options.by_key["choices"].click()
+    ways = wizard.currentPage().ways
+    user.wait(lambda: all(preview.image for preview in ways.previews["choices"]))
+    assert ways.options.chosen == "choices"
     pairs = go_to(user, wizard, PageId.PAIRS)
     for _ in range(13):
         user.wait(lambda: pairs._pair)

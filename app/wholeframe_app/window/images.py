@@ -132,6 +132,11 @@ class Images(QObject):
         picture = pool.submit(remote.picture, photo.source, photo.stamp, request, urgency=Urgency.LOOKING).result()
         return Loaded(to_qimage(picture.rgb, picture.size), picture._replace(rgb=b""))
 
+    def read_large(self, photo: Photo, long_side: int) -> QImage | None:
+        """Or its thumbnail, if its file cannot be read. Blocks, so not for the window's thread."""
+        loaded = _attempt(lambda: self._read_picture(photo, PictureRequest(long_side))) if photo.readable else None
+        return (loaded and loaded.image) or self.read_thumbnail(photo).image
+
     def picture(self, photo: Photo, request: PictureRequest) -> Loaded | None:
         return self.pictures.get((photo.id, photo.stamp, request))
 

@@ -1,7 +1,7 @@
 """One picture, never cropped or stretched."""
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPaintEvent
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QImage, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from wholeframe_app.window.parts.painting import fitted_rect, smooth_painter
@@ -9,6 +9,8 @@ from wholeframe_app.window.parts.painting import fitted_rect, smooth_painter
 
 class ImageView(QWidget):
     """Shows one image, as large as fits."""
+
+    clicked = Signal()
 
     def __init__(self, name: str, height: int = 0) -> None:
         super().__init__()
@@ -19,6 +21,10 @@ class ImageView(QWidget):
     def show_image(self, image: QImage | None) -> None:
         self.image = image
         self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.image:

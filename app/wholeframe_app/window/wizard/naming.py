@@ -17,6 +17,11 @@ from wholeframe_app.window.tasks import Task
 from wholeframe_app.window.wizard.page import Draft, Page
 
 SHOWN = 5
+_IN_PLAIN_WORDS = {
+    True: "On photos that it was not shown, it agrees with you better than the model in use does.",
+    False: "So far it agrees with you no better than the model in use does. More marks or choices usually help.",
+    None: "There were too few photos to check it on. See whether you agree with it.",
+}
 
 
 class NamePage(Page):
@@ -41,7 +46,9 @@ class NamePage(Page):
         assert self.draft.trained is not None
         self.name.setText(PRESETS[self.draft.request.preset].title)
         metrics = self.draft.trained[0].metrics
-        self.activate.setChecked(is_better(metrics["new"], metrics["current"]) is not False)
+        better = is_better(metrics["new"], metrics["current"])
+        conclusion = metrics["conclusion"] if self.draft.advanced else _IN_PLAIN_WORDS[better]
+        self.activate.setChecked(better is not False)
         self._show([])
         card, folder = self.draft.trained
         space, photos = self.draft.space, list(self.draft.space.table.photos)
@@ -55,9 +62,9 @@ class NamePage(Page):
             return [[(one, space.images.read_thumbnail(one.photo).image) for one in line[:SHOWN]] for line in lines]
 
         if card.needs_pixels:
-            self.conclusion.setText(f"{metrics['conclusion']} What moves will show once it has read your photos.")
+            self.conclusion.setText(f"{conclusion} What moves will show once it has read your photos.")
         else:
-            self.conclusion.setText(metrics["conclusion"])
+            self.conclusion.setText(conclusion)
             self.job.start(work, self._show).failed.connect(self.status.setText)
 
     def _show(self, lines: list[list[tuple[Move, QImage | None]]]) -> None:

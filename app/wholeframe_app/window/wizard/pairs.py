@@ -21,6 +21,8 @@ class PairsPage(Page):
         super().__init__(draft, "Which of these two do you prefer?")
         self.previews = [ImageView("Left photo", 240), ImageView("Right photo", 240)]
         self.buttons = [button("← This one", lambda: self._choose(0)), button("This one →", lambda: self._choose(1))]
+        for preview, answer in zip(self.previews, self.buttons, strict=True):
+            preview.clicked.connect(answer.click)
         self.undo_button = button("Undo ↑", self._undo)
         self.undo_button.setEnabled(False)
         self._answered: list[tuple[tuple[int, int], list[Choice]]] = []  # each pair, and what was said of it before
@@ -68,7 +70,8 @@ class PairsPage(Page):
             for preview, image in zip(self.previews, images, strict=True):
                 preview.show_image(image)
 
-        self.job.start(lambda task: [self.draft.space.images.read_thumbnail(photo).image for photo in photos], show)
+        side = round(max(self.wizard().width() / 2, self.wizard().height()) * self.devicePixelRatio())
+        self.job.start(lambda task: [self.draft.space.images.read_large(photo, side) for photo in photos], show)
 
     def _choose(self, side: int) -> None:
         if pair := self._pair:

@@ -45,7 +45,9 @@ class TrainingPage(Page):
         )
         for part in (self.plot, self._key):
             part.setVisible(self.draft.advanced and request.source != LabelSource.CHOICES)  # choices give no curve
-        self.status.setText("Starting…")
+        self.status.setText("Learning…")
+        self.bar.setRange(0, 0)
+        self.bar.show()
         self.stop_button.setText("Stop")
         self.stop_button.show()
 

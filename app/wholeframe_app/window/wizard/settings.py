@@ -13,13 +13,12 @@ from wholeframe_app.window.wizard.page import Draft, Page
 
 
 class SettingsPage(Page):
-    """The trunk and the advanced settings, with an estimate that follows each change."""
+    """The trunk and the other settings, with an estimate that follows each change."""
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Ready to train")
         self.setButtonText(QWizard.WizardButton.NextButton, "Train")
         self._about = label(wrap=True)
-        self.advanced = QCheckBox("Show advanced settings")
         self.status.setObjectName("strong")
         self.trunk = choice_of(
             "Trunk", {VGG16.name: "VGG-16, as in the paper", DEFAULT_TRUNK.name: "Wholeframe's own, which is quicker"}
@@ -40,10 +39,8 @@ class SettingsPage(Page):
         for title, field in (("Epochs", self.epochs), ("Optimiser", self.optimiser), ("Batch size", self.batch)):
             self._form.addRow(title, field)
         self._form.addRow("Seed of the split", self.seed)
-        self._paper_box, folded = holding(self._paper), holding(self._form)
-        self.setLayout(column(self._about, self.status, self._paper_box, self.advanced, folded, STRETCH))
-        folded.hide()
-        self.advanced.toggled.connect(folded.setVisible)
+        self._paper_box = holding(self._paper)
+        self.setLayout(column(self._about, self.status, self._paper_box, self._form, STRETCH))
         for changed in (self.trunk.activated, self.frozen.clicked, self.optimiser.activated):
             changed.connect(self._estimate)
         for box in (self.epochs, self.batch, self.seed):

@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QFormLayout
 from wholeframe.jobs.labelling import suitable_sources
 from wholeframe.signals import SCENES
 from wholeframe.training.options import LabelSource
-from wholeframe_app.window.parts.controls import STRETCH, choice_of, column, holding
+from wholeframe_app.window.parts.controls import STRETCH, choice_of, column
 from wholeframe_app.window.parts.path_field import PathField
 from wholeframe_app.window.wizard.page import Draft, Options, Page, PageId
 
-_SOURCES = {
+SOURCES = {
     LabelSource.MARKS: ("My stars and picks", "From every album. Where you culled, what you passed over counts too."),
     LabelSource.CHOICES: ("Which of these two?", "A quick round of pairs, with the choices that you made in Review."),
     LabelSource.FOLDERS: ("Folders named by class", f"good and bad, or 1 to 5. For scenes: {', '.join(SCENES)}."),
@@ -18,13 +18,17 @@ _SOURCES = {
 }
 
 
+def page_after(source: LabelSource) -> PageId:
+    return PageId.PAIRS if source == LabelSource.CHOICES else PageId.REVIEW
+
+
 class SourcePage(Page):
     """Offers the label sources that suit the preset, and asks where their files are."""
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "What should it learn from?")
         self.options: Options[LabelSource] = Options(self)
-        self._sources = {source: holding(self.options.add(source, *words)) for source, words in _SOURCES.items()}
+        sources = [self.options.add(source, *words) for source, words in SOURCES.items()]
         self.place = PathField("Folder or file of labels")
         self.test_list = PathField("AVA's test list", "All files (*)")
         self.test_list.edit.setPlaceholderText("generic_test.jpgl if it is there, else a random part")
@@ -32,7 +36,7 @@ class SourcePage(Page):
         self._form = QFormLayout()
         for title, field in (("Where", self.place), ("Test list", self.test_list), ("Ambiguous photos", self.delta)):
             self._form.addRow(title, field)
-        self.setLayout(column(*self._sources.values(), self._form, STRETCH))
+        self.setLayout(column(*sources, self._form, STRETCH))
         self.options.buttonToggled.connect(lambda _, checked: self._refresh() if checked else None)
         self.place.edit.textChanged.connect(self._refresh)
 
@@ -40,7 +44,6 @@ class SourcePage(Page):
         suitable = suitable_sources(self.draft.request.preset)
         for key, option in self.options.by_key.items():
             option.setEnabled(key in suitable)
-            self._sources[key].setVisible(self.draft.advanced or key not in (LabelSource.CSV, LabelSource.AVA))
         self.options.by_key[suitable[0]].setChecked(True)
 
     def _refresh(self) -> None:
@@ -59,4 +62,4 @@ class SourcePage(Page):
         return True
 
     def nextId(self) -> int:
-        return PageId.PAIRS if self.draft.request.source == LabelSource.CHOICES else PageId.REVIEW
+        return page_after(self.draft.request.source)

@@ -10,11 +10,12 @@ from wholeframe.training.request import Request
 from wholeframe_app.window.parts.controls import STRETCH, button, column, holding, label, row
 from wholeframe_app.window.parts.fold import Fold
 from wholeframe_app.window.wizard.page import Draft, Options, Page, PageId
+from wholeframe_app.window.wizard.source import page_after
+from wholeframe_app.window.wizard.ways import QuickWays
 
 INVITATION = (
-    "Wholeframe can learn what you like from the photos that you have picked and starred, or from a few quick "
-    "choices between two frames.\n\nIt takes seconds. You will see which photos would move before anything changes, "
-    "and your marks are left alone.\n"
+    "Wholeframe can learn what you like, in seconds. You will see which photos would move before anything changes, "
+    "and your marks are left alone."
 )
 
 
@@ -35,8 +36,11 @@ class WhatPage(Page):
             column(label("FOR CULLING", "heading"), *ours, STRETCH),
             column(label("FROM THE PAPER", "heading"), *papers, STRETCH),
         )
-        self.advanced = Fold("Advanced: other models, the paper's networks, settings and curves", sides)
-        self.setLayout(column(self._offer, label(INVITATION, wrap=True), self.advanced, STRETCH))
+        self.advanced = Fold("Advanced: other labels and models, the paper's networks, settings and curves", sides)
+        self.ways = QuickWays(self)
+        self.advanced.heading.toggled.connect(self.ways.setHidden)
+        self.setLayout(layout := column(self._offer, label(INVITATION, wrap=True), self.ways, self.advanced, STRETCH))
+        layout.setStretchFactor(self.ways, 100)
         self._unfinished: list[tuple[Request, Path]] = []
         self._look_for_unfinished()
 
@@ -67,8 +71,11 @@ class WhatPage(Page):
     def validatePage(self) -> bool:
         if not self.draft.resuming:
             self.draft.advanced = self.advanced.heading.isChecked()
-            self.draft.request = Request(self.options.chosen if self.draft.advanced else Preset.TASTE)
+            quick = Request(Preset.TASTE, source=self.ways.options.chosen)
+            self.draft.request = Request(self.options.chosen) if self.draft.advanced else quick
         return True
 
     def nextId(self) -> int:
-        return PageId.REVIEW if self.draft.resuming else PageId.SOURCE
+        if self.draft.resuming:
+            return PageId.REVIEW
+        return PageId.SOURCE if self.advanced.heading.isChecked() else page_after(self.ways.options.chosen)
