@@ -133,17 +133,30 @@ def large_album(scratch):
     (scratch / "labels.csv").write_text("file,score\n" + "".join(f"3000/{n:05}.jpg,{n % 9}\n" for n in range(3000)))
     for name, call in calls.items():
         show(name, f"{run(home, *call)[0]:.2f} s")
-    for name, options in (("originals", []), ("2048 px JPEGs", ["--jpeg", 2048])):
-        with tempfile.TemporaryDirectory(dir=scratch) as out:
-            show(
-                f"`export --best 30`, {name}",
-                f"{run(home, 'export', folder, '--to', out, '--best', 30, *options)[0]:.1f} s",
-            )
     for sidecar in folder.glob("*.xmp"):
         sidecar.unlink()
     run(home, "mark", folder, "--flag", "none")
 
 
+def exports(scratch):
+    folder = inputs.linked(scratch / "camera JPEGs-297", inputs.CAMERA_JPEGS, 297)
+    files = sorted(folder.iterdir())
+
+    def with_pillow(out):
+        for file in files:
+            (image := Image.open(file)).thumbnail((2048, 2048), Image.Resampling.LANCZOS)
+            image.save(Path(out, file.name), quality=90)
+
+    with tempfile.TemporaryDirectory(dir=scratch) as home:
+        run(home, "score", folder)
+        forms = {"originals": [], "with marks": ["--embed"], "2048 px": ["--jpeg", 2048]}
+        for name, options in (forms | {"2048 px and a gallery": ["--jpeg", 2048, "--html"]}).items():
+            seconds = run(home, "export", folder, "--to", Path(home, name), *options)[0]
+            show(f"`export`, {len(files)} camera JPEGs, {name}", f"{seconds:.1f} s")
+        show("`cp -r` and `sync`", f"{timed(lambda: (shutil.copytree(folder, Path(home, 'cp')), os.sync())):.1f} s")
+        show("A Pillow loop to 2048 px", f"{timed(lambda: with_pillow(home)):.1f} s")
+
+
 if __name__ == "__main__":
-    for part in sys.argv[2:] or ["scoring", "large_album"]:
+    for part in sys.argv[2:] or ["scoring", "large_album", "exports"]:
         globals()[part](Path(sys.argv[1]).absolute())

@@ -1,9 +1,8 @@
 """Copies photos out: never over an existing file, and never half a file under its final name."""
 
 import errno
-import os
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from wholeframe.catalog.records import Photo, clock_time
 from wholeframe.errors import UsageError, WholeframeError
 from wholeframe.files import copy_with_times, draft_in, flush, publish, sweep_drafts, write_new
 from wholeframe.jobs.export_names import FreeNames
-from wholeframe.jobs.export_pieces import PieceMaker, SourceFault
+from wholeframe.jobs.export_pieces import Copy, CopyMaker, SourceFault, source_fault
 from wholeframe.jobs.export_presets import UNTITLED, ExportPreset
 from wholeframe.jobs.gallery import write_gallery
 from wholeframe.jobs.importing import refresh
@@ -22,13 +21,11 @@ from wholeframe.library.library import Library
 from wholeframe.library.reports import DELIVERED_FIELDS, csv_text, delivered_line
 from wholeframe.library.table import PhotoTable
 from wholeframe.photos import formats
-from wholeframe.photos.facts import Source, turned_stamp
-from wholeframe.photos.finding import canonical, stamp, status_of
+from wholeframe.photos.facts import Source
+from wholeframe.photos.finding import canonical, status_of
 from wholeframe.photos.templates import Naming, Template, check_length, date_of_file
 from wholeframe.progress import Progress
 from wholeframe.wording import counted
-
-OFFLINE = "The file is offline. Export again when it is back; what is done will be skipped."
 
 
 @dataclass(frozen=True)
@@ -64,23 +61,13 @@ class Exported:
 class _Export:
     """One run, which knows the names that it has given."""
 
-    def __init__(self, library: Library, options: ExportOptions) -> None:
-        self._library, self._folder = library, options.folder
-        editor = library.settings.spelling(options.editor or library.settings.editor)
-        self.maker = PieceMaker(library, options, options.folder, editor)
-        self._names = FreeNames(options.folder)
+    def __init__(self, library: Library, folder: Path) -> None:
+        self._library, self._folder, self._names = library, folder, FreeNames(folder)
 
-    def photo(self, photo: Photo, wanted: str) -> tuple[Source, bool]:
+    def photo(self, photo: Photo, copy: Copy, wanted: str) -> tuple[Source, bool]:
         """Its copy by the names of its pictures, and whether anything had to be written."""
-        folder = self._folder
-        if photo.offline:  # another photo may have its name by now
-            raise SourceFault(OFFLINE)
-        if all(map(os.path.exists, photo.files)) and turned_stamp(stamp(photo.files), photo.turn) != photo.stamp:
-            raise SourceFault("The file has changed since it was read. Rescan the album, and export again.")
-        with ExitStack() as drafts:
-            pieces = self.maker.pieces(photo, drafts)
-            if lost := next((piece.source for piece in pieces if not os.access(piece.source, os.R_OK)), None):
-                raise SourceFault(_source_fault([str(lost)]))
+        folder, pieces = self._folder, copy.pieces
+        with copy.drafts as drafts:
             stem = self._names.claim(wanted, {piece.ending: piece.source for piece in pieces})
             for piece in pieces:
                 check_length(stem + piece.ending)
@@ -98,23 +85,9 @@ class _Export:
             self._library.exports.add(made)  # first, so that no kill leaves a copy that a scan takes for a new photo
             for draft, target in ready:
                 publish(draft, target)
-        self.maker.check(photo)
         pictures = pieces[: len(photo.files)]
         turn = 1 if pictures[-1].is_draft else photo.turn  # a plain copy still has its turn in a sidecar alone
         return Source([stem + piece.ending for piece in pictures], turn), bool(ready)
-
-
-def _source_fault(files: Sequence[str]) -> str | None:
-    for file in files:
-        try:
-            with open(file, "rb") as stream:
-                while stream.read(1 << 20):
-                    pass
-        except FileNotFoundError:
-            return f"{file} is a link to nothing." if os.path.islink(file) else OFFLINE
-        except OSError as error:
-            return f"The file {os.path.basename(file)} cannot be read: {error.strerror}."
-    return None
 
 
 def namings(table: PhotoTable, rows: Sequence[int], album: str) -> dict[int, Naming]:
@@ -127,35 +100,53 @@ def namings(table: PhotoTable, rows: Sequence[int], album: str) -> dict[int, Nam
     return found
 
 
+def _write_copies(
+    library: Library,
+    photos: dict[int, Photo],
+    naming: dict[int, Naming],
+    options: ExportOptions,
+    result: Exported,
+    progress: Progress,
+) -> dict[int, Source]:
+    """By row. They are named and published in order of rank, while the workers make the next ones."""
+    editor = library.settings.spelling(options.editor or library.settings.editor)
+    job, maker = _Export(library, options.folder), CopyMaker(library, options, options.folder, editor)
+    digits, template, pictures = max(3, len(str(len(photos)))), Template(options.name), {}
+    with closing(maker.ahead(list(photos.values()))) as copies:
+        for rank, row in enumerate(progress.over("Exporting", list(photos)), 1):
+            photo, prefix, making = photos[row], f"{rank:0{digits}}_" if options.rank_prefix else "", next(copies)
+            try:
+                wanted = prefix + template.stem(naming[row])
+                pictures[row], wrote = job.photo(photo, copy := making.result(), wanted)
+            except (SourceFault, UsageError) as error:
+                result.failed[photo.path] = str(error)
+            except OSError as error:
+                too_long = "Its new name would be too long for that drive." * (error.errno == errno.ENAMETOOLONG)
+                if not (fault := too_long or source_fault(photo.files)):
+                    raise
+                result.failed[photo.path] = fault
+            else:
+                result.names[row] = name = pictures[row].files[0]
+                result.renamed += wrote and Path(name).stem != wanted
+                result.already_there += not wrote
+                result.warnings |= copy.warnings
+    return pictures
+
+
 def export(
     library: Library, table: PhotoTable, rows: Sequence[int], options: ExportOptions, progress: Progress
 ) -> Exported:
     """`rows` are in order of rank. Running it again finishes an export that was cut off."""
     options.check()
     folder = options.folder
-    result, digits, template = Exported(), max(3, len(str(len(rows)))), Template(options.name)
+    result = Exported()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         sweep_drafts(folder)
-        job, listed = _Export(library, options), [table.photos[row] for row in rows]
-        refresh(library, listed, progress)
+        refresh(library, listed := [table.photos[row] for row in rows], progress)
         photos = dict(zip(rows, library.photos([photo.id for photo in listed]), strict=True))
-        naming, pictures = namings(table, rows, options.album), {}
-        for rank, row in enumerate(progress.over("Exporting", rows), 1):
-            photo, prefix = photos[row], f"{rank:0{digits}}_" if options.rank_prefix else ""
-            try:
-                pictures[row], wrote = job.photo(photo, wanted := prefix + template.stem(naming[row]))
-                result.renamed += wrote and Path(pictures[row].files[0]).stem != wanted
-                result.names[row] = pictures[row].files[0]
-                result.already_there += not wrote
-            except (SourceFault, UsageError) as error:
-                result.failed[photo.path] = str(error)
-            except OSError as error:
-                too_long = "Its new name would be too long for that drive." * (error.errno == errno.ENAMETOOLONG)
-                if not (fault := too_long or _source_fault(photo.files)):
-                    raise
-                result.failed[photo.path] = fault
-        result.warnings = job.maker.warnings
+        naming = namings(table, rows, options.album)
+        pictures = _write_copies(library, photos, naming, options, result, progress)
         if options.csv and result.names:
             lines = [delivered_line(table, row, name) for row, name in result.names.items()]
             text = csv_text(["file", *DELIVERED_FIELDS], lines)
