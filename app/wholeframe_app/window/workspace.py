@@ -76,7 +76,11 @@ class Workspace(QObject):
         self.table, self._positions = table, np.full(len(table), -1)
         fresh = ordered_rows(table, self.view)
         self._order = np.concatenate([kept, fresh[~np.isin(fresh, kept)]])
+        chosen = self.current if self.touched else None
         self.rearrange()
+        top = self.current
+        if chosen is not None and top is not None and top != chosen and chosen in self.under_closed_stacks([top]):
+            self.reveal(chosen)  # its stack has a new top, which the next key is not meant for
         self.feed.catch_up(changes_seen)
 
     def _take_photos(self, photos: list[Photo], embeddings: np.ndarray) -> None:

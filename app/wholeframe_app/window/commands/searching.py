@@ -37,11 +37,18 @@ def search(context: Context) -> None:
         return context.navigation.show_all()
 
     def show(found: searching.Found) -> None:
-        if context.albums.current == album:
-            ids, again = [table.photos[row].id for row in found.rows], lambda: search(context)
-            context.navigation.show_only(ids, _results_text(words, found), None if is_a_file_name(words) else again)
+        ids, again = [table.photos[row].id for row in found.rows], lambda: search(context)
+        context.navigation.show_only(ids, _results_text(words, found), None if is_a_file_name(words) else again)
 
-    context.jobs.run(lambda task: searching.search(context.library, table, words, task.progress), show)
+    def arrive(found: searching.Found) -> None:
+        if context.albums.current != album or context.state.query.strip() != words:
+            return
+        if context.state.mode is Mode.GRID:
+            show(found)
+        else:  # the user has turned to a photo meanwhile, and the next key is meant for that
+            context.banners.mention("search", f"The search for “{words}” is done.", Show=lambda: show(found))
+
+    context.jobs.run(lambda task: searching.search(context.library, table, words, task.progress), arrive)
 
 
 @command("search.words", "Search…", Section.SEARCH, keys=["Ctrl+F"], enabled=has_photos)

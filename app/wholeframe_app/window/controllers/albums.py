@@ -56,5 +56,6 @@ class AlbumSwitcher:
 
     def rank_again(self) -> None:
         """Score the album with the model now in use, and sort it by that."""
-        self._space.touched = False
+        if self._state.mode is Mode.GRID:  # elsewhere the user is at one photo, and stays there
+            self._space.touched = False
         self.loader.refresh(resort=True)
