@@ -32,7 +32,7 @@ class History:
     """Makes edits, and takes them back. Views hear of each from the catalog."""
 
     def __init__(self, catalog: Catalog) -> None:
-        self._catalog = catalog
+        self.catalog = catalog
         self.done: list[Edit] = []
         self.undone: list[Edit] = []
 
@@ -49,9 +49,9 @@ class History:
         before = Given(
             {photo.id: {name: getattr(photo, name) for name in values} for photo, values in changes},
             [old for old, _ in people],
-            None if choices is None else self._catalog.choices(list(after.photos)),
+            None if choices is None else self.catalog.choices(list(after.photos)),
         )
-        with self._catalog.editing(*after):
+        with self.catalog.editing(*after):
             if before != after:
                 self._note(Edit(title, before, after, at))
 
@@ -79,12 +79,12 @@ class History:
         return len(unflagged)
 
     def restack(self, title: str, stacks: Sequence[Sequence[Photo]]) -> None:
-        first = self._catalog.unused_stack()
+        first = self.catalog.unused_stack()
         self.apply(title, [(photo, {"stack": first + n}) for n, stack in enumerate(stacks) for photo in stack])
 
     def _move(self, source: list[Edit], target: list[Edit], forward: bool) -> Edit:
         edit = source[-1]
-        with self._catalog.editing(*edit.after if forward else edit.before):
+        with self.catalog.editing(*edit.after if forward else edit.before):
             target.append(source.pop())
         if edit.aside:
             edit.aside(forward)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from enum import IntEnum, auto
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -146,5 +147,10 @@ def decide(history: History, moment: Moment, decision: Decision, seen: Collectio
         if (photo := table.photos[row])
     ]
     is_unchanged = all(photo.reviewed and len(values) == 1 for photo, values in changes)
-    choices = None if is_unchanged else [(winner, loser) for winner in winners for loser in losers]
+    # Earlier choices, such as the wizard's, stand unless their winner has lost its pick or their loser has got one.
+    picked, unpicked = ({table.photos[row].id for row in rows} for rows in (decision.keep, [*decision.unpick, *decision.reject]))
+    earlier = history.catalog.choices([photo.id for photo, _ in changes])
+    standing = [(winner, loser) for winner, loser in earlier if winner not in unpicked and loser not in picked]
+    new = list(product(winners, losers))
+    choices = None if is_unchanged else [*new, *(pair for pair in standing if not {pair, pair[::-1]} & set(new))]
     history.apply(decision.title, changes, choices=choices, at=table.photos[moment.current].id)
