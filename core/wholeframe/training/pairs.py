@@ -2,7 +2,7 @@
 
 import numpy as np
 
-TRIED = 400
+TRIED, REMEMBERED = 400, 200
 
 
 def _rivals(bursts: np.ndarray, asked: list[tuple[int, int]], random: np.random.Generator) -> np.ndarray:
@@ -20,20 +20,23 @@ def most_telling_pair(
     bursts: np.ndarray,
     asked: list[tuple[int, int]],
     random: np.random.Generator,
-) -> tuple[int, int]:
+) -> tuple[int, int] | None:
     """Two photos that the model cannot rank, and that differ in a way that no earlier pair did.
 
     They are rivals from one burst while there are any, but for every third pair: rivals say little of subjects.
+    None once every pair has been asked.
     """
     pairs = _rivals(bursts, asked, random)
     if not len(pairs) or len(asked) % 3 == 2:
         pairs = random.integers(len(merit), size=(TRIED, 2))
     seen = {frozenset(pair) for pair in asked}
     fresh = np.array([first != second and frozenset((first, second)) not in seen for first, second in pairs])
+    if not fresh.any():
+        return None
     differences = embeddings[pairs[:, 0]] - embeddings[pairs[:, 1]]
     unknown = np.square(differences).sum(1)
     if asked:
-        known = np.array([embeddings[first] - embeddings[second] for first, second in asked])
+        known = np.array([embeddings[first] - embeddings[second] for first, second in asked[-REMEMBERED:]])
         shared = differences @ known.T
         unknown -= (shared @ np.linalg.inv(known @ known.T + 0.2 * np.eye(len(known))) * shared).sum(1)
     shown = np.bincount(np.array(asked, int).ravel(), minlength=len(merit))[pairs].sum(1)

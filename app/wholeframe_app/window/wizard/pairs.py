@@ -52,9 +52,12 @@ class PairsPage(Page):
             self.set_ready(len(self.library.catalog.choices()) >= FEWEST_LABELS)
             return self.status.setText("Open an album with at least five scored photos first.")
         scores, bursts = (self._table[name][self._rows] for name in ("score", "burst"))
-        self._asked.append(
-            pair := most_telling_pair(self._embeddings, scores, bursts, self._asked[-200:], self._random)
-        )
+        if not (pair := most_telling_pair(self._embeddings, scores, bursts, self._asked, self._random)):
+            self._pair = None
+            self.set_ready(len(self.library.catalog.choices()) >= FEWEST_LABELS)
+            self.undo_button.setEnabled(bool(self._answered))
+            return self.status.setText("That was the last pair in this album.")
+        self._asked.append(pair)
         first, second = (self._table.photos[self._rows[index]].id for index in pair)
         self._show((first, second))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget, QWizard
 
 from wholeframe.inference.cards import ModelCard
@@ -49,3 +49,11 @@ class TrainingWizard(QWizard):
                 self._use_model(card)
             self.saved.emit(card)
         super().done(result)
+        self._leave()
+
+    def _leave(self) -> None:
+        """It holds a copy of the album's embeddings. Its tasks must end before it goes."""
+        if any(task.running for task in self.findChildren(Task)):
+            QTimer.singleShot(100, self, self._leave)
+        else:
+            self.deleteLater()
