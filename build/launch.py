@@ -5,6 +5,7 @@ import hashlib
 import os
 import platform
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -103,6 +104,7 @@ def main() -> int:
         subprocess.run([PYTHON, "-m", "compileall", "-q", "core", "app"], cwd=ROOT)  # tests start many processes
         spread = ["-n", "logical", "--maxprocesses", "4", "--dist", "worksteal"]
         return subprocess.run([PYTHON, "-m", "pytest", *spread, *sys.argv[2:]], cwd=ROOT).returncode
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C reaches the program too, which must be left to end itself
     return subprocess.run([PYTHON, "-m", "wholeframe_app", *sys.argv[1:]]).returncode
 
 
