@@ -103,7 +103,9 @@ class TileView(QAbstractScrollArea):
     def go_to(self, position: int, extend: bool) -> None:
         shown = self.space.shown
         position = min(max(position, 0), len(shown) - 1)
-        if self.space.selected.sum() <= 1:
+        if not extend:
+            self._anchor = position
+        elif self.space.selected.sum() <= 1:
             self._anchor = max(0, self.space.position)
         low, high = sorted((self._anchor, position))
         self.space.select(shown[position], shown[low : high + 1] if extend else None)
@@ -118,6 +120,7 @@ class TileView(QAbstractScrollArea):
         target = target_at(mark_targets(photo, layout.marks, False), event.position()) if self.captioned else None
         self._pressed_at = None
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._anchor = position
             space.select(row, sorted(set(space.selected_rows()) ^ {row}))
         elif is_left and target and not event.modifiers():
             space.select(row)
