@@ -1,5 +1,6 @@
 """A line for a path, with a button to choose one."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
@@ -27,4 +28,4 @@ class PathField(QWidget):
     @property
     def path(self) -> str:
         text = self.edit.text().strip()
-        return text and str(Path(text).expanduser().absolute())
+        return text and str(Path(os.path.expanduser(text)).absolute())
