@@ -48,6 +48,7 @@ class ReviewSession(QObject):
         self._store_soon.timeout.connect(self.store)
         space.moved.connect(self._follow)
         space.updated.connect(self._after_scores)
+        space.arranged.connect(self._read_album)  # at once, since a removed album's id is given to the next
         space.arranged.connect(self._after_scores)
         space.feed.edited.connect(lambda: self._refill_soon.start(0))
         state.events.mode.connect(self._enter_or_leave)
