@@ -71,14 +71,15 @@ def publish(draft: Path, target: Path) -> None:
 
 def write_new(target: Path, data: bytes) -> Path:
     """Write under the first free name like `target`, unless that already holds these bytes."""
-    number, name = 1, target
-    while os.path.lexists(name):
+    number = 1
+    while True:
+        name = target if number == 1 else target.with_stem(f"{target.stem}-{number}")
+        if not os.path.lexists(name):
+            with draft_in(target.parent) as draft, suppress(FileExistsError):  # another thread may be quicker
+                draft.write_bytes(data)
+                flush(draft)
+                publish(draft, name)
+                return name
         if name.is_file() and name.read_bytes() == data:
             return name
         number += 1
-        name = target.with_stem(f"{target.stem}-{number}")
-    with draft_in(target.parent) as draft:
-        draft.write_bytes(data)
-        flush(draft)
-        publish(draft, name)
-    return name
