@@ -85,9 +85,9 @@ def export(
             shown = table.cast.showing([one for name in person for one in table.cast.named(name)], together=False)
             selection = replace(selection, only=frozenset(photo.id for photo in compress(table.photos, shown)))
         rows = selection.rows(table)
-        if rejected := int(table["rejected"][rows].sum()):
+        if rejected := int((is_reject := table["rejected"])[rows].sum()):
             is_for_a_client = preset and not from_list
-            rows = [row for row in rows if not (is_for_a_client and table["rejected"][row])]
+            rows = [row for row in rows if not (is_for_a_client and is_reject[row])]
             say(f"{'Left out' if is_for_a_client else 'This includes'} {counted(rejected, 'reject')}.")
         if which is Which.BEST and not person and (missing := missing_text(table.cast.missing_from(rows))):
             say(missing)

@@ -50,7 +50,7 @@ class AlbumLoader(QObject):
         super().__init__(space)
         self._space, self._library = space, space.library
         self.album: Album | None = None
-        self.scoring, self._marks_seen = False, 0
+        self.scoring, self._commits_seen = False, 0
         self.job, self._side_job, self.backlog = TaskSlot(self), TaskSlot(self), TaskSlot(self)
         self._watcher = QFileSystemWatcher([str(paths.downloads())], self)
         self._models_changed = QTimer(self)
@@ -82,7 +82,7 @@ class AlbumLoader(QObject):
             self._space.images.thumbnails.forget_failures()
             self._space.images.pictures.forget_failures()
             self._space.images.close_ups.forget_failures()
-            self.started.emit(self.job.start(lambda task: self._keep(task, album, announce, resort)))
+            self.started.emit(self.job.start(lambda task: self._load_and_score(task, album, announce, resort)))
 
     def take_arrivals(self, album_id: int) -> None:
         """A job has added photos to that album. The larger it is, the less often it is loaded again."""
@@ -110,8 +110,8 @@ class AlbumLoader(QObject):
             self._side_job.start(lambda task: self._load(task, album))
 
     def reload_if_changed(self) -> None:
-        if not self.job.running and (count := self._library.database.change_count()) != self._marks_seen:
-            self._marks_seen = count
+        if not self.job.running and (count := self._library.database.change_count()) != self._commits_seen:
+            self._commits_seen = count
             self.reload()
 
     def _check_faces(self) -> None:
@@ -130,7 +130,7 @@ class AlbumLoader(QObject):
         task.post(self._space.take_table, table, changes_seen)
         return table
 
-    def _keep(self, task: Task, album: Album, announce: bool, resort: bool) -> None:
+    def _load_and_score(self, task: Task, album: Album, announce: bool, resort: bool) -> None:
         self.scoring = True
         table, next_load, commits = self._load(task, album), 0.0, 0
         before = {photo.id: photo.offline for photo in table.photos}

@@ -92,6 +92,9 @@ class MainWindow(QMainWindow):
         self._add_bars()
         self._connect_parts()
         self._session.restore(self)
+        QTimer.singleShot(0, self, self._warm_up_soon)  # by then, a folder named at the start has been opened
+
+    def _warm_up_soon(self) -> None:
         QTimer.singleShot(WARM_UP_DELAY_MS if self.loader.album else 0, self, self._warm_up)
 
     def _warm_up(self) -> None:

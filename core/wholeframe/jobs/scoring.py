@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from wholeframe.analysis.results import Inspection
 
 log = logging.getLogger(__name__)
+WARM_DECODERS = 4  # each takes 60 MB more, whether or not photos come
 
 
 class Failure(NamedTuple):
@@ -180,7 +181,7 @@ class Scoring:
 def warm_up(library: Library, progress: Progress) -> None:
     """Load what scoring needs before any photo waits for it. Nothing is downloaded."""
     models = face_models() if library.settings.faces else None
-    for _ in range(library.decoders.size):
+    for _ in range(min(library.decoders.size, WARM_DECODERS)):
         library.decoders.submit(remote.warm_up_analysers, models)
     if is_downloaded(DEFAULT_TRUNK):
         library.scorer(progress)

@@ -62,9 +62,9 @@ class Library:
         return next((card for card in self.models.all() if card.id == model_id), SHIPPED)
 
     def change_settings(self, **values: Any) -> None:
-        if values.get("use_gpu", self.settings.use_gpu) != self.settings.use_gpu:
+        before, self.settings = self.settings, change_settings(self.home / "settings.json", **values)
+        if before.use_gpu != self.settings.use_gpu:
             self._scorer, self._loaded = None, {}
-        self.settings = change_settings(self.home / "settings.json", **values)
 
     @property
     def thumbnails(self) -> ThumbnailCache:
@@ -90,12 +90,13 @@ class Library:
         while not self._scorer_lock.acquire(timeout=0.1):  # another job may be downloading it
             progress.check()
         try:
-            if self._scorer is None:
+            while (scorer := self._scorer) is None:
                 progress.step("Loading the model")
                 from wholeframe.inference.scorer import Scorer
 
-                self._scorer = Scorer.open(self.settings.use_gpu, progress)
-            return self._scorer
+                opened = Scorer.open(use_gpu := self.settings.use_gpu, progress)
+                self._scorer = opened if use_gpu == self.settings.use_gpu else None  # changed while it loaded
+            return scorer
         finally:
             self._scorer_lock.release()
 

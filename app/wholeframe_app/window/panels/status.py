@@ -67,6 +67,7 @@ class StatusBar(QStatusBar):
 
     def follow(self, task: Task, pausable: bool = False) -> None:
         self._jobs.addWidget(JobProgress(task, pausable))
+        task.ended.connect(self._refresh)  # it may have loaded the model
 
     def _refresh(self) -> None:
         space = self._space

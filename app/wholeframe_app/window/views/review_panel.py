@@ -29,7 +29,7 @@ def _headline(moment: Moment) -> str:
 
 
 class ReviewPanel(QWidget):
-    """`actions` are those that go on, keep, keep only this, and keep none."""
+    """`actions` are those that go on, keep only this, keep, and keep none, in that order."""
 
     def __init__(self, space: Workspace, session: ReviewSession, actions: list[QAction]) -> None:
         super().__init__()
