@@ -13,7 +13,7 @@ from wholeframe.errors import WholeframeError
 from wholeframe.photos.decoding import decode
 from wholeframe.photos.editors import EDITORS, Placement
 from wholeframe.photos.embedding import write_embedded
-from wholeframe.photos.facts import Rendition, Resolved
+from wholeframe.photos.facts import Rendition, Resolved, Source
 from wholeframe.photos.finding import Family
 from wholeframe.photos.marks import Marks
 from wholeframe.photos.resizing import write_resized
@@ -35,10 +35,10 @@ def read_every_way(path):
     files, facts, draft = [str(path)], Resolved(Marks(stars=2, caption="é"), 1e9), path.with_name("draft")
     scan([Family(files)])
     with suppress(WholeframeError):
-        write_embedded(files[0], [], draft, facts, EDITORS["lightroom"], Placement())
+        write_embedded(files[0], [], draft, facts, EDITORS["lightroom"], Placement(), 1)
     with suppress(WholeframeError):
-        decode(files, 64).render(64)
-        write_resized(files, [], draft, Rendition(32, 80, keep_location=True), facts, EDITORS["lightroom"])
+        decode(Source(files), 64).render(64)
+        write_resized(Source(files), [], draft, Rendition(32, 80, keep_location=True), facts, EDITORS["lightroom"])
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from PIL.ExifTags import IFD, Base
 from wholeframe.catalog.records import Photo
 from wholeframe.library.table import PhotoTable
 from wholeframe.photos.decoding import decode
+from wholeframe.photos.facts import Source
 
 pillow_heif.register_heif_opener()
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -61,7 +62,7 @@ def save(path, image=None, seconds=None, orientation=1, camera="One", bias=None,
 
 
 def load(path, long_side):
-    return decode([str(path)], long_side).render(long_side)
+    return decode(Source([str(path)]), long_side).render(long_side)
 
 
 def save_pair(folder, stem, image=None, seconds=0):
@@ -111,12 +112,12 @@ def inspect_or_crash(source, *arguments):
     return inspect(source, *arguments)
 
 
-def resize_or_fail(files, *arguments):
+def resize_or_fail(source, *arguments):
     from wholeframe.photos.resizing import write_resized
 
-    if "fail" in os.path.basename(files[0]):
+    if "fail" in os.path.basename(source.files[0]):
         raise ZeroDivisionError
-    write_resized(files, *arguments)
+    write_resized(source, *arguments)
 
 
 def marks_of(photo):

@@ -11,7 +11,6 @@ from wholeframe.geometry import Box
 SCENES = ("human", "plant", "architecture", "landscape", "static", "animal", "night")
 EMBEDDING_WIDTH = 768
 IDENTITY_WIDTH = 256  # of a face's embedding
-SUMMARY_WIDTH = 5 * EMBEDDING_WIDTH  # the embedding, then the mean and deviation of two layers
 POOL_SIZES = (12, 9, 6, 4, 2)
 LOGIT_SPREAD = 1.3  # the deviation of the logit of P(high) over ordinary photos
 EYES_CLOSED_FROM = SMILING_FROM = 0.5

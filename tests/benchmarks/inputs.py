@@ -13,7 +13,8 @@ from helpers import SHARED, load, sample
 from wholeframe.catalog import schema
 from wholeframe.catalog.analyses import Analysis
 from wholeframe.catalog.records import Photo
-from wholeframe.signals import DETAIL, FACES, SUMMARY_WIDTH, TONES, Prediction
+from wholeframe.inference.trunks import DEFAULT_TRUNK
+from wholeframe.signals import DETAIL, FACES, TONES, Prediction
 
 CAMERA_JPEGS = sorted(SHARED.glob("camera/jpeg/*"))
 
@@ -84,7 +85,7 @@ def invented_album(library, count):
         connection.execute(
             insert(schema.files), [fixed | {"photo_id": n, "path": f"/invented/IMG_{n}.jpg"} for n in ids]
         )
-    looks = random.normal(size=(997, SUMMARY_WIDTH)).astype(np.float32) + 1
+    looks = random.normal(size=(997, DEFAULT_TRUNK.summary_width)).astype(np.float32) + 1
     looks /= np.linalg.norm(looks[:, :768], axis=1, keepdims=True)
     scenes = random.dirichlet([0.3] * 7, 50).tolist()
     signals = {DETAIL: {"sharpness": 0.7, "noise": 1}, FACES: {"face_count": 0}, TONES: {"tone": 0.4, "blown": 0}}

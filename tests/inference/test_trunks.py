@@ -5,11 +5,11 @@ from wholeframe.inference.framing import WORKING_SIDE, whole_frame
 from wholeframe.inference.trunks import DEFAULT_TRUNK, TRUNKS
 from wholeframe.nets.heads import Heads
 from wholeframe.nets.trunk_config import VitConfig
-from wholeframe.signals import EMBEDDING_WIDTH, SUMMARY_WIDTH
+from wholeframe.signals import EMBEDDING_WIDTH
 
 
 def test_the_catalog_is_laid_out_for_the_default_trunk():
-    assert (DEFAULT_TRUNK.width, DEFAULT_TRUNK.summary_width) == (EMBEDDING_WIDTH, SUMMARY_WIDTH)
+    assert DEFAULT_TRUNK.width == EMBEDDING_WIDTH
 
 
 def test_the_working_copy_of_a_wide_photo_has_all_the_pixels_that_the_default_trunk_reads():

@@ -13,6 +13,7 @@ from helpers import SHARED, load, needs_shared, sample, save
 from wholeframe.errors import UnreadablePhoto
 from wholeframe.geometry import Box
 from wholeframe.photos.decoding import decode
+from wholeframe.photos.facts import Source
 
 
 def difference(first, second):
@@ -24,7 +25,7 @@ def difference(first, second):
 def test_every_format_comes_upright_from_all_eight_orientations(tmp_path, suffix):
     upright = sample().resize((120, 80))
     for orientation in range(1, 9):
-        decoded = decode([str(save(tmp_path / f"{orientation}{suffix}", upright, orientation=orientation))])
+        decoded = decode(Source([str(save(tmp_path / f"{orientation}{suffix}", upright, orientation=orientation))]))
         assert decoded.size == upright.size, orientation
         assert difference(decoded.render(), upright) < 6, orientation
         assert difference(decoded.render(box=Box(0, 0.25, 0.5, 1)), upright.crop((0, 20, 60, 80))) < 6, orientation
@@ -60,7 +61,7 @@ def test_adobe_rgb_without_a_profile_is_not_dull(tmp_path):
 def test_wide_gamuts_are_converted(name):
     path = SHARED / "camera/other" / name
     profile = ImageCms.getOpenProfile(io.BytesIO(Image.open(path).info["icc_profile"]))
-    decoded = decode([str(path)], 100)
+    decoded = decode(Source([str(path)]), 100)
     # From the same pixels, since two ways of shrinking a photo differ by more than some gamuts do.
     stored = decoded.image.convert("RGB")
     expected = ImageCms.profileToProfile(stored, profile, ImageCms.createProfile("sRGB"))
@@ -76,9 +77,9 @@ def test_real_portrait_files_stand_upright():
 
 @needs_shared
 def test_full_size_is_the_sensors_pixels_or_says_that_it_is_not():
-    developed = decode([str(SHARED / "camera/raw/canon_eos_6d.dng")])
+    developed = decode(Source([str(SHARED / "camera/raw/canon_eos_6d.dng")]))
     assert developed.image.size == developed.size and max(developed.size) > 1200
-    preview = decode([str(SHARED / "camera/raw_cut_short/sony_head.ARW")])
+    preview = decode(Source([str(SHARED / "camera/raw_cut_short/sony_head.ARW")]))
     assert max(preview.image.size) == 1616 < max(preview.size) and "preview" in preview.warning
 
 
@@ -87,7 +88,7 @@ def test_a_half_copied_file_names_its_cause(tmp_path, suffix):
     path = save(tmp_path / f"a{suffix}")
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(UnreadablePhoto, match="cut short"):
-        decode([str(path)])
+        decode(Source([str(path)]))
 
 
 def test_too_many_pixels_are_refused_from_the_header(tmp_path):
@@ -96,13 +97,13 @@ def test_too_many_pixels_are_refused_from_the_header(tmp_path):
     data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
     (tmp_path / "a.png").write_bytes(data)
     with pytest.raises(UnreadablePhoto, match="1600 megapixels; the limit is 300"):
-        decode([str(tmp_path / "a.png")])
+        decode(Source([str(tmp_path / "a.png")]))
 
 
 @pytest.mark.parametrize("name", ["pages.tif", "grey.tif", "two.mpo", "a.heic", "a.png", "a.webp"])
 def test_no_file_stays_open_while_its_pixels_are_kept(tmp_path, name):
     more = {"save_all": True, "append_images": [sample(2).copy()]} if name[0] in "pt" else {}
-    kept = decode([str(save(tmp_path / name, sample().convert("L" if "grey" in name else "RGB"), **more))])
+    kept = decode(Source([str(save(tmp_path / name, sample().convert("L" if "grey" in name else "RGB"), **more))]))
     process = psutil.Process()
     in_use = [one.path for one in (*process.open_files(), *process.memory_maps())] if sys.platform == "linux" else []
     assert str(tmp_path / name) not in in_use

@@ -17,6 +17,7 @@ from wholeframe.geometry import Box
 from wholeframe.jobs.albums import create_album, rescan
 from wholeframe.photos.decoding import decode
 from wholeframe.photos.editors import EDITORS, Placement, read_marks, write_marks
+from wholeframe.photos.facts import Source
 from wholeframe.photos.marks import Marks
 from wholeframe.photos.places import aligned_place
 from wholeframe.photos.times import time_in
@@ -243,4 +244,4 @@ def test_a_cr3_is_shown_from_the_full_size_jpeg_in_its_first_track(tmp_path):
     size = struct.unpack_from(">HH", head, head.index(b"CRAW") + 28)
     sample().resize(size).save(buffer := io.BytesIO(), "JPEG", quality=20)
     (path := tmp_path / "a.CR3").write_bytes((head[:start] + buffer.getvalue()).ljust(40_000_000, b"\0"))
-    assert decode([str(path)]).image.size == size and max(size) > 1620
+    assert decode(Source([str(path)])).image.size == size and max(size) > 1620

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from wholeframe.inference.framing import WORKING_SIDE
-from wholeframe.photos.decoding import decode_photo
+from wholeframe.photos.decoding import decode
 from wholeframe.photos.facts import Source
 from wholeframe.photos.pixels import Decoded
 from wholeframe.signals import Face
@@ -31,7 +31,7 @@ class Views:
     def __init__(self, source: Source, face_models: Path | None = None, faces: Sequence[Face] = ()) -> None:
         self._source, self.face_models, self.faces = source, face_models, faces
         self.identities: Sequence[np.ndarray | None] = ()  # the embedding of each face just found
-        self.decoded = _halved(decode_photo(source, DETAIL_SIDE), DETAIL_SIDE)
+        self.decoded = _halved(decode(source, DETAIL_SIDE), DETAIL_SIDE)
         self.overview = _halved(self.decoded, DETAIL_SIDE // 2)
 
     @cached_property
@@ -42,4 +42,4 @@ class Views:
     @cached_property
     def full_size(self) -> Decoded:
         """Costs a second decode."""
-        return decode_photo(self._source, max(self.decoded.size))
+        return decode(self._source, max(self.decoded.size))

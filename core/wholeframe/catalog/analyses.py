@@ -102,6 +102,7 @@ class Analyses:
         """Half precision, a row for each id; zeros for a photo not yet analysed."""
         columns = [features.c.embedding] if embedding_only else [features.c.embedding, features.c.statistics]
         query = select(features.c.photo_id, *columns).join(signals, signals.c.photo_id == features.c.photo_id)
+        query = query.join(photos, and_(photos.c.id == signals.c.photo_id, photos.c.stamp == signals.c.stamp))
         query = query.where(self.is_current(TRUNK))
         found: dict[int, bytes] = {}
         with self._database.read() as connection:
@@ -147,6 +148,13 @@ class Analyses:
                 self._store_one(connection, analysis)
         self._events.announce(Change([analysis.photo.id for analysis in analyses]))
 
+    def store_failures(self, failures: Sequence[tuple[Photo, dict[str, Any]]]) -> None:
+        """Why each could not be read, unless a scan has since seen its files change, as a half-copied one does."""
+        with self._database.write(precious=False) as connection:
+            for photo, values in failures:
+                connection.execute(update(photos).filter_by(id=photo.id, stamp=photo.stamp), values)
+        self._events.announce(Change([photo.id for photo, _ in failures]))
+
     def store_predictions(self, model: str, by_photo: Mapping[int, Prediction]) -> None:
         rows = [_prediction_row(photo_id, model, prediction) for photo_id, prediction in by_photo.items()]
         with self._database.write(precious=False) as connection:
@@ -157,10 +165,12 @@ class Analyses:
         with self._database.write(precious=False) as connection:
             connection.execute(delete(predictions).where(predictions.c.model == model))
 
-    def store_suggested_crop(self, photo_id: int, box: Box | None) -> None:
+    def store_suggested_crop(self, photo: Photo, box: Box | None) -> None:
         with self._database.write(precious=False) as connection:
-            connection.execute(update(signals).filter_by(photo_id=photo_id).values(suggested_crop=box))
-        self._events.announce(Change([photo_id]))
+            connection.execute(
+                update(signals).filter_by(photo_id=photo.id, stamp=photo.stamp).values(suggested_crop=box)
+            )
+        self._events.announce(Change([photo.id]))
 
     def undigested_twins(self, ids: Sequence[int]) -> list[tuple[int, str]]:
         """The ids and paths of these photos' files that share a fingerprint, and have not been read whole."""

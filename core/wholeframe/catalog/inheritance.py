@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from wholeframe.catalog.face_notes import FaceNote
 from wholeframe.catalog.matching import Copy, Decision, Keep, Relation
-from wholeframe.catalog.reconciling import Reading, SyncState, first_reading, merge, reread
-from wholeframe.geometry import to_stored, to_upright, turned
+from wholeframe.catalog.reconciling import Reading, SyncState, first_reading, merge, reread, turn_crops
+from wholeframe.geometry import to_upright, turn_between, turned, upright_size
 from wholeframe.photos import formats
-from wholeframe.photos.facts import Role, ScannedFile, ScannedSidecar, role_of
+from wholeframe.photos.facts import Role, ScannedFile, ScannedSidecar, Turns, role_of
 from wholeframe.photos.marks import Statement
 from wholeframe.photos.sidecars import sidecar_kind
 
@@ -33,6 +33,10 @@ class Ancestor:
     row: Any  # of the table of photos
     pictures: dict[Role, Picture]
     fingerprints: set[str | None]  # all that its files have ever had
+
+    @property
+    def turns(self) -> Turns:
+        return Turns(self.row.turn, self.row.companion_turn)
 
 
 class Inheritance(NamedTuple):
@@ -61,13 +65,14 @@ def _same_shape(first: float, second: float) -> bool:
     return abs(first / second - 1) < SAME_SHAPE_WITHIN
 
 
-def _is_reframed(before: Picture | None, file: ScannedFile, looks_alike: bool | None) -> bool:
-    """A crop may have been baked in. A copy that is only smaller looks as it did."""
+def _is_reframed(before: Picture | None, file: ScannedFile, change: int, looks_alike: bool | None) -> bool:
+    """A crop may have been baked in. A copy that is only smaller looks as it did. `change` is that of its turn."""
     if before is None or before.fingerprint == file.fingerprint or not all(before.size + file.size):
         return False
-    if not _same_shape(before.size[0] / before.size[1], file.size[0] / file.size[1]):
+    size = upright_size(file.size, change)
+    if not _same_shape(before.size[0] / before.size[1], size[0] / size[1]):
         return True
-    return before.size != file.size and not looks_alike
+    return before.size != size and not looks_alike
 
 
 def _take_off_crop(state: SyncState) -> None:
@@ -76,19 +81,18 @@ def _take_off_crop(state: SyncState) -> None:
 
 
 def _fit_crop(
-    ancestor: Ancestor, files: list[ScannedFile], looks_alike: Mapping[str, bool | None], turn: int
+    ancestor: Ancestor, files: list[ScannedFile], looks_alike: Mapping[str, bool | None], turns: Turns
 ) -> SyncState:
     """The ancestor's marks, with its crop as it lies on these files; or without, if they are framed anew."""
     state, first = deepcopy(ancestor.state), files[0]
-    orientation = turned(first.metadata.orientation, turn)
-    if not state.marks["crop"]:
-        return state
-    if any(_is_reframed(ancestor.pictures.get(role_of(file.path)), file, looks_alike.get(file.path)) for file in files):
+    reframed = (
+        _is_reframed(ancestor.pictures.get(role_of(file.path)), file, change, looks_alike.get(file.path))
+        for file, change in zip(files, map(turn_between, ancestor.turns, turns), strict=False)
+    )
+    if state.marks["crop"] and any(reframed):
         _take_off_crop(state)
-    elif first.fingerprint in ancestor.fingerprints and orientation != ancestor.row.orientation:
-        for marks in (state.marks, state.synced):
-            if crop := marks["crop"]:
-                marks["crop"] = to_upright(to_stored(crop, ancestor.row.orientation), orientation)
+    elif first.fingerprint in ancestor.fingerprints:
+        turn_crops(state, turn_between(ancestor.row.orientation, turned(first.metadata.orientation, turns.first)))
     return state
 
 
@@ -119,21 +123,21 @@ def inherit(
     sidecars: Sequence[ScannedSidecar],
     ancestors: Mapping[int, Ancestor],
     looks_alike: Mapping[str, bool | None],
-    turn: int,
+    turns: Turns,
 ) -> Inheritance:
     """`sidecars` are the shot's own, without strays."""
     files = decision.shot.files
     readings = [Reading(formats.suffix(file.path), file.said, True) for file in files[::-1] if file.said is not None]
     readings += [Reading(sidecar_kind(sidecar.path), sidecar.said, False) for sidecar in sidecars]
-    readings = [reading._replace(said=_with_crop_turned(reading.said, turn)) for reading in readings]
+    readings = [reading._replace(said=_with_crop_turned(reading.said, turns.first)) for reading in readings]
     if not (related := ancestors_of(decision)):
-        return Inheritance(_from_files_alone(readings, sidecars, files[0], turn))
+        return Inheritance(_from_files_alone(readings, sidecars, files[0], turns.first))
 
     main, *others = related
-    state = _fit_crop(ancestors[main], files, looks_alike, turn)
+    state = _fit_crop(ancestors[main], files, looks_alike, turns)
     lost_its_crop = bool(ancestors[main].state.marks["crop"] and not state.marks["crop"])
     for other in others:
-        merge(state, _fit_crop(ancestors[other], files, looks_alike, turn), other_has_left=related[other])
+        merge(state, _fit_crop(ancestors[other], files, looks_alike, turns), other_has_left=related[other])
     reread(state, readings, is_copy=isinstance(decision, Copy))
     stack = next(filter(None, (ancestors[photo_id].row.stack for photo_id in related)), None)
     notes = next(filter(None, (ancestors[photo_id].row.face_notes for photo_id in related)), ())

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from wholeframe.fields import Kind
+from wholeframe.geometry import Box, to_upright
 from wholeframe.photos.marks import BLANK, MARKS, Marks, Statement, parsed, same
 
 
@@ -54,6 +55,14 @@ def merged_words(mine: Sequence[str], theirs: Sequence[str] | None, seen: Sequen
 
 def _declined(name: str) -> str:
     return f"declined {name}"
+
+
+def turn_crops(state: SyncState, turn: int) -> None:
+    """The photo has been turned, and every crop that is known of it turns along."""
+    for said in (state.marks, state.synced, *state.seen.values()) if turn != 1 else ():
+        for name in ("crop", _declined("crop")):
+            if said.get(name):
+                said[name] = to_upright(Box(*said[name]), turn)
 
 
 def _may_take(state: SyncState, name: str, theirs: Any, reading: Reading, is_copy: bool) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from wholeframe.catalog.face_notes import FaceNote, amended, note_at
 from wholeframe.geometry import WHOLE, Box, to_stored
 from wholeframe.photos.editors import Placement
-from wholeframe.photos.facts import Source
+from wholeframe.photos.facts import Source, Turns
 from wholeframe.photos.marks import BLANK, MARKS, Marks, Statement, parsed, same
 from wholeframe.signals import Face, Prediction, Signals
 
@@ -72,6 +72,7 @@ class Facts:
     height: int | None = None
     orientation: int = 1
     turn: int = 1  # the part of that which only a sidecar has
+    companion_turn: int = 1
     frame: Box | None = None
     taken: float | None = None
     camera: str = ""
@@ -105,7 +106,7 @@ class Photo(Signals, Marks, Facts):
 
     @property
     def source(self) -> Source:
-        return Source(self.files, self.turn)
+        return Source(self.files, Turns(self.turn, self.companion_turn))
 
     @property
     def readable(self) -> bool:

@@ -17,10 +17,10 @@ from wholeframe.catalog.records import marks_from_json, marks_to_json
 from wholeframe.catalog.schema import files, members, photos
 from wholeframe.catalog.sidecar_records import Catalogued, SidecarRecord, known_sidecars, record_sidecars
 from wholeframe.geometry import WHOLE, turned, upright_size
-from wholeframe.photos.facts import ScannedFile, ScannedSidecar, corrected_time, role_of, turned_stamp
+from wholeframe.photos.facts import ScannedFile, ScannedSidecar, Shot, Turns, corrected_time, role_of
 from wholeframe.photos.finding import stamp_of
 from wholeframe.photos.marks import MARKS
-from wholeframe.photos.orientation import turn_of
+from wholeframe.photos.orientation import turns_of
 from wholeframe.photos.sidecars import sidecar_kind
 
 Row = dict[str, Any]
@@ -39,11 +39,12 @@ def _read_ancestors(connection: Connection, ids: set[int]) -> dict[int, Ancestor
     return found
 
 
-def _camera_facts(first: ScannedFile, turn: int) -> Row:
-    width, height = upright_size(first.size, turn)
+def _camera_facts(first: ScannedFile, turns: Turns) -> Row:
+    width, height = upright_size(first.size, turns.first)
     return {
-        "orientation": turned(first.metadata.orientation, turn),
-        "turn": turn,
+        "orientation": turned(first.metadata.orientation, turns.first),
+        "turn": turns.first,
+        "companion_turn": turns.companion,
         "frame": None if first.frame == WHOLE else first.frame,
         "camera": first.metadata.camera,
         "exif_json": json.dumps(first.metadata.exif),
@@ -75,6 +76,18 @@ def _mark_columns(state: SyncState) -> Row:
 def _has_the_same_files(ancestor: Ancestor, matches: list[FileMatch], stamp: int) -> bool:
     fingerprints = {picture.fingerprint for picture in ancestor.pictures.values()} - {None}
     return ancestor.row.stamp == stamp and fingerprints <= {match.file.fingerprint for match in matches}
+
+
+def _turns(shot: Shot, own: list[ScannedSidecar], ancestor: Ancestor | None) -> Turns:
+    first = shot.files[0]
+    is_as_it_was = (
+        ancestor is not None
+        and first.fingerprint in [picture.fingerprint for picture in ancestor.pictures.values()]
+        and turned(first.metadata.orientation, ancestor.turns.first) == ancestor.row.orientation
+    )
+    before = ancestor.turns if ancestor and is_as_it_was else Turns()
+    has_an_unread_sidecar = bool(shot.notes)  # which decides nothing
+    return before if has_an_unread_sidecar else turns_of(shot.files, own, was_turned=before != Turns())
 
 
 def _former_path(sidecar: ScannedSidecar, decision: Decision) -> str:
@@ -124,11 +137,11 @@ class Registry:
             one.relation is Relation.UNREADABLE and one.known.photo_id == photo_id for one in matches
         ):
             own = self._own_sidecars(decision, photo_id)
-            turn = turn_of(matches[0].file, own)
-            values |= _camera_facts(matches[0].file, turn) | self._marks(decision, own, turn)
+            turns = _turns(decision.shot, own, source)
+            values |= _camera_facts(matches[0].file, turns) | self._marks(decision, own, turns)
         else:
-            turn = self._ancestors[photo_id].row.turn
-        values["stamp"] = stamp = turned_stamp(stamp_of(match.file.status for match in matches), turn)
+            turns = self._ancestors[photo_id].turns
+        values["stamp"] = stamp = turns.folded_into(stamp_of(match.file.status for match in matches))
         unchanged = source is not None and _has_the_same_files(source, matches, stamp)
         if is_read and source and unchanged:  # the decoder has since told us better
             values |= {name: getattr(source.row, name) for name in ("width", "height", "warning")}
@@ -161,8 +174,8 @@ class Registry:
                 self._sidecars.append(SidecarRecord(sidecar.path, came_along.photo_id, stamp, sidecar.said))
         return own_sidecars
 
-    def _marks(self, decision: Decision, own: list[ScannedSidecar], turn: int) -> Row:
-        inherited = inherit(decision, own, self._ancestors, self._world.looks_alike, turn)
+    def _marks(self, decision: Decision, own: list[ScannedSidecar], turns: Turns) -> Row:
+        inherited = inherit(decision, own, self._ancestors, self._world.looks_alike, turns)
         if inherited.lost_its_crop:
             self.notices.append(f"{decision.shot.paths[0]} is framed differently now, so its crop was taken off.")
         strays = tuple(sidecar_kind(sidecar.path) for sidecar in decision.shot.sidecars if sidecar not in own)

@@ -98,6 +98,7 @@ photos = Table(
     Column("height", Integer),
     Column("orientation", Integer, nullable=False),
     Column("turn", Integer, nullable=False, server_default="1"),  # the part of that which only a sidecar has
+    Column("companion_turn", Integer, nullable=False, server_default="1"),
     Column("frame", Spelled(Kind.BOX)),  # null for the whole
     Column("taken", Float),
     Column("camera", Text, nullable=False),

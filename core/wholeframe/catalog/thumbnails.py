@@ -1,10 +1,13 @@
 """The thumbnail cache: one small JPEG a photo, within a limit in bytes."""
 
 import os
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from wholeframe.catalog.records import Photo
+
+MANY, PRUNED_EVERY_S = 100, 600
 
 
 class ThumbnailCache:
@@ -24,6 +27,14 @@ class ThumbnailCache:
             os.utime(self.path(photo))
             return data if data.endswith(b"\xff\xd9") else None
         return None
+
+    def prune_if_due(self, added: int) -> None:
+        """It looks at every thumbnail, which is too much for each photo that arrives from a tethered camera."""
+        with suppress(OSError):
+            pruned = self._folder / "pruned"
+            if added >= MANY or not pruned.exists() or abs(time.time() - pruned.stat().st_mtime) > PRUNED_EVERY_S:
+                self.prune()
+                pruned.touch()
 
     def prune(self) -> None:
         """Drop the least recently shown."""

@@ -1,1 +1,1 @@
-"""Overall score, bursts, best N and search: numbers only."""
+"""The score, bursts, people, ranks and picks. Numbers only."""

@@ -1,6 +1,7 @@
 """Networks as ONNX graphs, so that running them on a CPU needs no torch. Each is compiled once, and kept."""
 
 import hashlib
+import shutil
 import zlib
 from enum import StrEnum
 from pathlib import Path
@@ -63,6 +64,8 @@ def prepare(trunk: VitConfig, parts: list[Part], progress: Progress) -> None:
     (folder := graph_path(trunk, parts[0]).parent).mkdir(exist_ok=True)
     progress.step(PREPARING)
     with waiting_for(folder / "compiling.lock", progress, PREPARING):
+        for scratch in folder.glob("tmp*"):  # a compiler that was cancelled was killed
+            shutil.rmtree(scratch, ignore_errors=True)
         if due := [part for part in parts if not _is_whole(graph_path(trunk, part))]:
             run_in_child(_compile, trunk, due, progress=progress)
 

@@ -22,7 +22,7 @@ from wholeframe.library.library import Library
 from wholeframe.photos import formats
 from wholeframe.photos.companions import Companions
 from wholeframe.photos.editors import Editor, write_marks
-from wholeframe.photos.facts import Rendition, Resolved, turned_stamp
+from wholeframe.photos.facts import Rendition, Resolved
 from wholeframe.photos.finding import Finder, stamp, status_of
 from wholeframe.photos.marks import Marks, plain_words
 from wholeframe.photos.orientation import align_orientation
@@ -97,7 +97,7 @@ class CopyMaker:
     def _copy(self, photo: Photo) -> Copy:
         if photo.offline:  # another photo may have its name by now
             raise SourceFault(OFFLINE)
-        if all(map(os.path.exists, photo.files)) and turned_stamp(stamp(photo.files), photo.turn) != photo.stamp:
+        if all(map(os.path.exists, photo.files)) and photo.source.turns.folded_into(stamp(photo.files)) != photo.stamp:
             raise SourceFault("The file has changed since it was read. Rescan the album, and export again.")
         with ExitStack() as drafts:
             warnings = {} if self._options.jpeg_side else self._damage(photo)
@@ -134,12 +134,10 @@ class CopyMaker:
             raise SourceFault(f"Its sidecar {broken} is a link to nothing. Remove or mend that, and export again.")
         sidecars.sort(key=lambda path: status_of(path).modified)
         if options.jpeg_side:
-            facts = Resolved(
-                replace(self._marks(photo), crop=photo.crop if options.apply_crop else None), photo.taken, photo.turn
-            )
+            facts = Resolved(replace(self._marks(photo), crop=photo.crop if options.apply_crop else None), photo.taken)
             rendition = Rendition(options.jpeg_side, options.quality, options.watermark, options.keep_location)
             self._in_worker(
-                remote.write_resized, photo.files, sidecars, draft := new_draft(), rendition, facts, self._editor
+                remote.write_resized, photo.source, sidecars, draft := new_draft(), rendition, facts, self._editor
             )
             return [Piece(".jpg", draft, True)]
 
@@ -164,9 +162,10 @@ class CopyMaker:
                 file,
                 sidecars,
                 draft,
-                Resolved(marks, photo.taken, photo.turn),
+                Resolved(marks, photo.taken),
                 self._editor,
                 photo.placement,
+                photo.source.turns[index],
             ):
                 pieces[index] = Piece(pieces[index].ending, draft, True)
             else:

@@ -21,7 +21,7 @@ from wholeframe.library.library import Library
 from wholeframe.library.reports import DELIVERED_FIELDS, csv_text, delivered_line
 from wholeframe.library.table import PhotoTable
 from wholeframe.photos import formats
-from wholeframe.photos.facts import Source
+from wholeframe.photos.facts import Source, Turns
 from wholeframe.photos.finding import canonical, status_of
 from wholeframe.photos.templates import Naming, Template, check_length, date_of_file
 from wholeframe.progress import Progress
@@ -86,8 +86,11 @@ class _Export:
             for draft, target in ready:
                 publish(draft, target)
         pictures = pieces[: len(photo.files)]
-        turn = 1 if pictures[-1].is_draft else photo.turn  # a plain copy still has its turn in a sidecar alone
-        return Source([stem + piece.ending for piece in pictures], turn), bool(ready)
+        # A plain copy still has its turn in a sidecar alone.
+        turns = Turns(
+            *(1 if piece.is_draft else turn for piece, turn in zip(pictures, photo.source.turns, strict=False))
+        )
+        return Source([stem + piece.ending for piece in pictures], turns), bool(ready)
 
 
 def namings(table: PhotoTable, rows: Sequence[int], album: str) -> dict[int, Naming]:

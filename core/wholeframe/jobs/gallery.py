@@ -44,7 +44,8 @@ def _figure(library: Library, folder: Path, copy: Source, photo: Photo) -> Figur
         return library.decoders.submit(remote.web_copy, source, long_side, urgency=Urgency.SOON).result()
 
     names, thumbnail = copy.files, b""
-    large = next((name for name in names if formats.suffix(name) in _IN_ANY_BROWSER and copy.turn == 1), None)
+    upright = (name for name, turn in zip(names, copy.turns, strict=False) if turn == 1)
+    large = next((name for name in upright if formats.suffix(name) in _IN_ANY_BROWSER), None)
     with suppress(WholeframeError, WorkerFault):  # its name is still worth showing
         thumbnail = jpeg(THUMBNAIL_SIDE)
         if large is None:

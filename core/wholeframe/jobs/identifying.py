@@ -12,7 +12,7 @@ from wholeframe.catalog.matching import Known, match, needs_the_whole_scan, same
 from wholeframe.catalog.registry import Registry
 from wholeframe.jobs import remote
 from wholeframe.library.library import Library
-from wholeframe.photos.facts import ScannedFile, Shot, Source
+from wholeframe.photos.facts import ScannedFile, Shot
 from wholeframe.photos.finding import Family, Status, status_of
 from wholeframe.progress import Progress
 from wholeframe.workers import Urgency, WorkerCrashed
@@ -97,7 +97,7 @@ class Identification:
                 thumbnail
             ):
                 asked[file.path] = library.decoders.submit(
-                    remote.looks_alike, thumbnail, Source([file.path], photo.turn), urgency=Urgency.SOON
+                    remote.looks_alike, thumbnail, file.path, photo.turn, urgency=Urgency.SOON
                 )
         return {path: answer.result() for path, answer in asked.items() if not answer.exception()}
 

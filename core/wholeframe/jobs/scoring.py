@@ -96,7 +96,7 @@ class Scoring:
             self._predict_from_catalog(batch)
         if from_pixels:
             self._score_files(from_pixels, due)
-            self._library.thumbnails.prune()
+            self._library.thumbnails.prune_if_due(len(from_pixels))
         group_people(self._library, ids, self._progress)
         confirm_duplicates(self._library, ids, self._progress)
         return len({photo.id for photo in from_pixels}.union(from_catalog))
@@ -158,7 +158,8 @@ class Scoring:
         return [*failures, *self._with_predictions(read)]
 
     def _commit(self, results: list[Analysis | Failure]) -> None:
-        self._library.catalog.update({one.photo.id: one.values for one in results if isinstance(one, Failure)})
+        if failures := [one for one in results if isinstance(one, Failure)]:
+            self._analyses.store_failures(failures)
         if analyses := [one for one in results if isinstance(one, Analysis)]:
             self._analyses.store(analyses)
 

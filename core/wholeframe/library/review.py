@@ -148,7 +148,9 @@ def decide(history: History, moment: Moment, decision: Decision, seen: Collectio
     ]
     is_unchanged = all(photo.reviewed and len(values) == 1 for photo, values in changes)
     # Earlier choices, such as the wizard's, stand unless their winner has lost its pick or their loser has got one.
-    picked, unpicked = ({table.photos[row].id for row in rows} for rows in (decision.keep, [*decision.unpick, *decision.reject]))
+    picked, unpicked = (
+        {table.photos[row].id for row in rows} for rows in (decision.keep, [*decision.unpick, *decision.reject])
+    )
     earlier = history.catalog.choices([photo.id for photo, _ in changes])
     standing = [(winner, loser) for winner, loser in earlier if winner not in unpicked and loser not in picked]
     new = list(product(winners, losers))

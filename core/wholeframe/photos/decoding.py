@@ -101,30 +101,30 @@ def _decode_rendered(path: str, container: Container, long_side: int | None) -> 
     return Decoded(eight_bit(image), size, orientation, space)
 
 
-def decode(files: list[str], long_side: int | None = None) -> Decoded:
+def _decode_file(path: str, turn: int, long_side: int | None) -> Decoded:
+    with opened(path) as container:
+        is_raw = formats.is_raw(path) and container.data[:2] != jpeg.START
+        decoded = decode_raw(container, long_side) if is_raw else _decode_rendered(path, container, long_side)
+    return replace(decoded, orientation=turned(decoded.orientation, turn))
+
+
+def decode(source: Source, long_side: int | None = None) -> Decoded:
     """At least `long_side` pixels where the file has them; None asks for the sensor's own.
 
     Of a RAW+JPEG pair the JPEG is read, being quicker, unless it is damaged or too small.
     """
+    files, turns = source
     if len(files) > 1:
         try:
-            rendered = decode(files[1:], long_side)
+            rendered = _decode_file(files[1], turns.companion, long_side)
             with opened(files[0]) as container:
                 if long_side or max(rendered.size) >= FULL_SIZE_FROM * max(container.size):
                     return rendered
         except (UnreadablePhoto, FileNotFoundError):
             pass
-    with opened(files[0]) as container:
-        if formats.is_raw(files[0]) and container.data[:2] != b"\xff\xd8":
-            return decode_raw(container, long_side)
-        return _decode_rendered(files[0], container, long_side)
-
-
-def decode_photo(source: Source, long_side: int | None = None) -> Decoded:
-    decoded = decode(source.files, long_side)
-    return replace(decoded, orientation=turned(decoded.orientation, source.turn))
+    return _decode_file(files[0], turns.first, long_side)
 
 
 def check(path: str) -> None:
     """Raises UnreadablePhoto for a damaged file."""
-    decode([path], 1)
+    decode(Source([path]), 1)

@@ -8,6 +8,7 @@ from wholeframe.geometry import WHOLE, Box, to_stored, to_upright
 from wholeframe.photos import formats
 from wholeframe.photos.labels import BRIDGE, COLOURS, read_label, write_label
 from wholeframe.photos.marks import MARKS, Flag, Label, Marks, Statement, plain_text, plain_words, same
+from wholeframe.photos.orientation import echo_orientation
 from wholeframe.photos.xmp import Packet
 
 
@@ -177,4 +178,4 @@ def _write_crop(packet: Packet, crop: Box | None, placement: Placement) -> None:
     if crop:
         packet.set("crs:CropAngle", "0")
         if packet.get("tiff:Orientation") is None:
-            packet.set("tiff:Orientation", str(placement.orientation))
+            echo_orientation(packet, placement.orientation)

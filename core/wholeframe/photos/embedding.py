@@ -54,7 +54,7 @@ def _counts_from_the_start(data: bytes) -> bool:
 
 
 def write_embedded(
-    path: str, sidecars: list[str], draft: Path, facts: Resolved, editor: Editor, placement: Placement
+    path: str, sidecars: list[str], draft: Path, facts: Resolved, editor: Editor, placement: Placement, turn: int
 ) -> bool:
     """False where the file cannot safely hold the marks, which then need a sidecar."""
     if not formats.holds_own_xmp(path):
@@ -64,12 +64,13 @@ def write_embedded(
             pictures, packet, data = _pictures(source), Packet(source.xmp), source.data[:]
             if _counts_from_the_start(data):
                 return False
-            write_marks(packet, facts.marks, editor, placement, {"stars"})
-            orientation = turned(read_orientation(source) or 1, facts.turn)
+            orientation = turned(read_orientation(source) or 1, turn)
+            own = placement if formats.is_raw(path) else Placement(orientation)  # a pair's JPEG may be stored otherwise
+            write_marks(packet, facts.marks, editor, own, {"stars"})
             align_orientation(packet, path, orientation)
             image = exiv2.ImageFactory.open(data)
             image.readMetadata()
-            if facts.turn != 1:
+            if turn != 1:
                 image.exifData()["Exif.Image.Orientation"] = orientation
             copy = with_facts(image, packet, source, sidecars, facts)
         draft.write_bytes(jpeg.with_its_index_mended(copy, data) if data[:2] == jpeg.START else copy)

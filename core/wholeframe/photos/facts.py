@@ -40,7 +40,7 @@ class ScannedFile:
     fingerprint: str | None = None  # None where it could not be read
     digest: str | None = None  # only where the fingerprint's samples are not enough
     whole: bool = False
-    size: tuple[int, int] = (0, 0)  # upright
+    size: tuple[int, int] = (0, 0)  # upright, by its own orientation
     frame: Box = WHOLE
     metadata: Metadata = field(default_factory=Metadata)
     said: Statement | None = None  # by its own EXIF and XMP
@@ -106,19 +106,24 @@ class Resolved(NamedTuple):
 
     marks: Marks
     taken: float | None
-    turn: int = 1
+
+
+class Turns(NamedTuple):
+    """The orientations that a sidecar adds to those of a photo's files."""
+
+    first: int = 1
+    companion: int = 1
+
+    def folded_into(self, stamp: int) -> int:
+        """A turn outdates a photo's thumbnail and signals, as a change to its files does."""
+        return stamp ^ (self.first - 1) ^ (self.companion - 1) << 3
 
 
 class Source(NamedTuple):
     """All that it takes to decode a photo."""
 
     files: list[str]  # the RAW first
-    turn: int = 1  # an orientation that a sidecar adds to the files' own
-
-
-def turned_stamp(stamp: int, turn: int) -> int:
-    """A turn outdates a photo's thumbnail and signals, as a change to its files does."""
-    return stamp ^ (turn - 1)
+    turns: Turns = Turns()
 
 
 class Rendition(NamedTuple):

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image
 
 from wholeframe.errors import UnreadablePhoto
-from wholeframe.photos.decoding import decode_photo
-from wholeframe.photos.facts import Source
+from wholeframe.photos.decoding import decode
+from wholeframe.photos.facts import Source, Turns
 from wholeframe.photos.pixels import THUMBNAIL_SIDE
 
 SIDE = 96
@@ -25,10 +25,11 @@ def likeness(first: Image.Image, second: Image.Image) -> float:
     return float(_edges(first) @ _edges(second))
 
 
-def looks_alike(thumbnail: Path, source: Source) -> bool | None:
-    """None where either cannot be read."""
+def looks_alike(thumbnail: Path, path: str, turn: int) -> bool | None:
+    """None where either cannot be read. The thumbnail has `turn` in it, which a retouch may have baked in."""
     try:
         with Image.open(thumbnail) as before:
-            return likeness(before, decode_photo(source, THUMBNAIL_SIDE).render(THUMBNAIL_SIDE)) >= ALIKE_FROM
+            views = (decode(Source([path], Turns(one)), THUMBNAIL_SIDE).render(THUMBNAIL_SIDE) for one in {1, turn})
+            return any(likeness(before, view) >= ALIKE_FROM for view in views)
     except (OSError, UnreadablePhoto):
         return None

@@ -12,7 +12,7 @@ from wholeframe.photos.agreeing import readable, with_facts
 from wholeframe.photos.colour import SRGB_PROFILE
 from wholeframe.photos.container import opened
 from wholeframe.photos.credits import UTF_8
-from wholeframe.photos.decoding import decode_photo
+from wholeframe.photos.decoding import decode
 from wholeframe.photos.editors import Editor, Placement, write_marks
 from wholeframe.photos.facts import Rendition, Resolved, Source
 from wholeframe.photos.marks import plain_text, plain_words
@@ -56,9 +56,9 @@ def _is_allowed(key: str, keep_location: bool) -> bool:
 
 def _jpeg(source: Source, rendition: Rendition, box: Box = WHOLE) -> bytes:
     needed = round(rendition.long_side / min(box.width, box.height))
-    decoded = decode_photo(source, needed)
+    decoded = decode(source, needed)
     if max(decoded.image.size) < min(needed, max(decoded.size)):  # a RAW's preview is too small
-        decoded = decode_photo(source)
+        decoded = decode(source)
     picture = decoded.render(rendition.long_side, box).copy()  # plain pixels, no longer tied to their file's decoder
     picture.info.clear()
     if rendition.watermark.strip():
@@ -74,27 +74,27 @@ def web_copy(source: Source, long_side: int, watermark: str = "") -> bytes:
 
 
 def write_resized(
-    files: list[str], sidecars: list[str], draft: Path, rendition: Rendition, facts: Resolved, editor: Editor
+    source: Source, sidecars: list[str], draft: Path, rendition: Rendition, facts: Resolved, editor: Editor
 ) -> None:
-    data = _jpeg(Source(files, facts.turn), rendition, facts.marks.crop or WHOLE)
+    data = _jpeg(source, rendition, facts.marks.crop or WHOLE)
     copy = exiv2.ImageFactory.open(data)
     copy.readMetadata()
     tags, packet = copy.exifData(), Packet()
-    with opened(files[0]) as source:
-        for datum in source.tags():
+    with opened(source.files[0]) as original:
+        for datum in original.tags():
             if _is_allowed(datum.key(), rendition.keep_location) and datum.size() < 8000:
                 tags.add(datum)
         tags["Exif.Image.Orientation"] = 1
         tags["Exif.Photo.ColorSpace"] = 1
         for key, name in _CREDITS_IN_IPTC.items():
-            packet.set(name, plain_text(" ".join(source.iptc(f"Iptc.Application2.{key}"))))
-        packet.set_items("dc:creator", list(plain_words(source.iptc("Iptc.Application2.Byline"))))
-        for contact in source.iptc("Iptc.Application2.Contact"):  # XMP has no one field for it
+            packet.set(name, plain_text(" ".join(original.iptc(f"Iptc.Application2.{key}"))))
+        packet.set_items("dc:creator", list(plain_words(original.iptc("Iptc.Application2.Byline"))))
+        for contact in original.iptc("Iptc.Application2.Contact"):  # XMP has no one field for it
             copy.iptcData()["Iptc.Envelope.CharacterSet"] = UTF_8
             copy.iptcData().add(exiv2.IptcKey("Iptc.Application2.Contact"), exiv2.StringValue(contact))
         with suppress(BadXmp):
-            packet.copy(Packet(source.xmp), _CREDITS)
+            packet.copy(Packet(original.xmp), _CREDITS)
         for sidecar in readable(sidecars):
             packet.copy(sidecar, _CREDITS)
         write_marks(packet, replace(facts.marks, crop=None), editor, Placement())
-        draft.write_bytes(with_facts(copy, packet, source, sidecars, facts, rendition.keep_location))
+        draft.write_bytes(with_facts(copy, packet, original, sidecars, facts, rendition.keep_location))

@@ -22,7 +22,7 @@ from wholeframe.photos.fingerprint import (
 )
 from wholeframe.photos.marks import Statement
 from wholeframe.photos.metadata import read_metadata
-from wholeframe.photos.orientation import orientation_in
+from wholeframe.photos.orientation import editors_orientation
 from wholeframe.photos.sidecars import existing_sidecars, read_owner, read_sidecar
 from wholeframe.photos.times import time_in
 from wholeframe.photos.xmp import BadXmp, Packet
@@ -87,7 +87,7 @@ def _read_sidecars(shot: Shot, family: Family) -> None:
         except (BadXmp, OSError) as error:
             shot.notes.append(f"The marks in {path} were not read: {error}.")
         else:
-            facts = read_marks(packet, placement), read_owner(packet), time_in(packet), orientation_in(packet)
+            facts = read_marks(packet, placement), read_owner(packet), time_in(packet), editors_orientation(packet)
             shot.sidecars.append(ScannedSidecar(path, status, *facts))
     shot.sidecars.sort(key=lambda sidecar: sidecar.status.modified)
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 from wholeframe.analysis.inspection import save_thumbnail
 from wholeframe.geometry import Box, upright_size
-from wholeframe.photos.decoding import decode_photo
+from wholeframe.photos.decoding import decode
 from wholeframe.photos.facts import Source
 from wholeframe.photos.pixels import THUMBNAIL_SIDE, Decoded
 from wholeframe.viewing.pictures import Picture, PictureRequest
@@ -26,12 +26,12 @@ def warm_up() -> None:
 
 
 def thumbnail(source: Source, target: Path | None) -> bytes:
-    return save_thumbnail(decode_photo(source, THUMBNAIL_SIDE).render(THUMBNAIL_SIDE, quickly=True), target)
+    return save_thumbnail(decode(source, THUMBNAIL_SIDE).render(THUMBNAIL_SIDE, quickly=True), target)
 
 
 def _full_size(source: Source, stamp: int) -> Decoded:
     key = (*source.files, stamp)
-    _kept[key] = _kept.pop(key) if key in _kept else decode_photo(source)
+    _kept[key] = _kept.pop(key) if key in _kept else decode(source)
     while len(_kept) > 1 and sum(4 * math.prod(kept.image.size) for kept in _kept.values()) > KEPT_BYTES:
         _kept.popitem(last=False)
     return _kept[key]
@@ -46,7 +46,7 @@ def _in_focus(pixels: np.ndarray) -> np.ndarray:
 
 
 def picture(source: Source, stamp: int, request: PictureRequest) -> Picture:
-    decoded = decode_photo(source, request.long_side) if request.long_side else _full_size(source, stamp)
+    decoded = decode(source, request.long_side) if request.long_side else _full_size(source, stamp)
     image = decoded.render(request.long_side, request.box)
     histogram = np.array(image.histogram()).reshape(3, 256)
     if request.peaking or request.clipping:
@@ -64,7 +64,7 @@ def picture(source: Source, stamp: int, request: PictureRequest) -> Picture:
 def close_ups(source: Source, boxes: Sequence[Box]) -> Picture:
     """A square around each face, one below another."""
     smallest = min(max(box.width, box.height) for box in boxes)
-    decoded = decode_photo(source, round(CLOSE_UP_SIDE / smallest))
+    decoded = decode(source, round(CLOSE_UP_SIDE / smallest))
     strip, size = Image.new("RGB", (CLOSE_UP_SIDE, CLOSE_UP_SIDE * len(boxes))), np.array(decoded.size)
     for place, box in enumerate(boxes):
         reach = min(0.65 * max(size * (box.width, box.height)), size.min() / 2) / size

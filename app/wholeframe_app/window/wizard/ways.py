@@ -1,6 +1,5 @@
 """The two quick ways to teach it, each shown with photos of the open album."""
 
-import numpy as np
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QSizePolicy, QWidget
 

@@ -8,5 +8,6 @@ down_revision = "5"
 
 
 def upgrade() -> None:
-    op.add_column("photos", Column("turn", Integer, nullable=False, server_default="1"))
+    for name in ("turn", "companion_turn"):
+        op.add_column("photos", Column(name, Integer, nullable=False, server_default="1"))
     op.execute("UPDATE photos SET family_stamp = 0")
