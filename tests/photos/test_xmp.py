@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import SHARED, exiftool, needs_exiftool, needs_shared, save, sidecar
+from helpers import SHARED, exiftool, needs_exiftool, needs_shared, sample, save, sidecar
 from wholeframe.geometry import Box
 from wholeframe.photos.editors import EDITORS, Placement, read_marks, write_marks
 from wholeframe.photos.marks import Flag, Label, Marks, same
@@ -75,7 +75,8 @@ def test_exiftool_reads_our_marks_from_real_sidecars_and_finds_the_rest_unchange
 
 @pytest.mark.skipif(not shutil.which("darktable-cli"), reason="darktable is not installed")
 def test_darktable_picks_up_stars_labels_and_rejects(tmp_path, cli):
-    cli("mark", save(tmp_path / "in/kept.jpg"), "--stars", 4, "--label", "green")
+    cli("mark", save(tmp_path / "in/kept.jpg"), "--stars", 4, "--label", "green", "--copyright", "Ann Lee")
+    cli("mark", save(tmp_path / "in/unrated.jpg", sample(2)), "--label", "red")
     cli("mark", save(tmp_path / "in/rejected.jpg"), "--flag", "reject")
     cli("sync", tmp_path / "in", "--editor", "darktable")
     core = ["--configdir", tmp_path / "config", "--cachedir", tmp_path / "cache", "--library", tmp_path / "dt.db"]
@@ -85,6 +86,7 @@ def test_darktable_picks_up_stars_labels_and_rejects(tmp_path, cli):
     )
     database = sqlite3.connect(tmp_path / "dt.db")
     query = "SELECT filename, flags, color FROM images LEFT JOIN color_labels ON imgid = id ORDER BY filename"
-    (_, kept, colour), (_, rejected, _) = database.execute(query).fetchall()
+    (_, kept, colour), (_, rejected, _), (_, unrated, _) = database.execute(query).fetchall()
+    assert ("Ann Lee",) in database.execute("SELECT value FROM meta_data").fetchall() and unrated & 7 == 0
     database.close()
     assert (kept & 15, colour) == (4, 2) and (rejected & 8 or rejected & 7 == 6)

@@ -8,7 +8,7 @@ from pathlib import Path
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import WholeframeError
 from wholeframe.jobs.exporting import ExportOptions, export
-from wholeframe.jobs.syncing import Synced, sync
+from wholeframe.jobs.syncing import Synced, sync, unshown_text
 from wholeframe.library.library import Library
 from wholeframe.photos.editors import EDITORS
 from wholeframe.photos.launching import open_in
@@ -26,6 +26,7 @@ class Sent:
     in_place: int  # marked photos whose sidecars it will read
     copies: int = 0
     renamed: int = 0  # among them
+    flags_unshown: int = 0
     folders: list[Path] = field(default_factory=list)
     failed: dict[str, str] = field(default_factory=dict)
     not_opened: str = ""  # why
@@ -42,6 +43,8 @@ class Sent:
             parts.append(
                 f"{title} reads marks only from inside these files, so {copies} went to “{self.folders[0].name}”."
             )
+        if self.flags_unshown:
+            parts.append(unshown_text(title, self.flags_unshown).strip())
         if self.renamed:
             parts.append(f"{counted(self.renamed, 'lies', 'lie')} beside an earlier copy, with a number added.")
         return " ".join([*(parts or ["There was nothing to send: mark some photos first."]), self.not_opened]).strip()
@@ -68,6 +71,7 @@ def send(
     ]
     result = Sent(editor, synced, len(in_place), failed=dict(synced.failed))
     kept = [one for one in photos if one.marked and one.flag != Flag.REJECT and not spelling.reads_sidecar_of(one.path)]
+    result.flags_unshown = sum(not spelling.shows_flag(photo.marks) for photo in in_place + kept)
     for folder, its_ids in _copy_folders(kept, spelling.title, to).items():
         table, options = library.sheet(its_ids), ExportOptions(folder, editor=editor, embed_marks=True)
         exported = export(library, table, range(len(table)), options, progress)

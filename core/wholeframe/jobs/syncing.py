@@ -41,6 +41,10 @@ class OnConflict(StrEnum):
     THEIRS = "theirs"
 
 
+def unshown_text(title: str, count: int) -> str:
+    return f" {title} cannot show {count:,} of the flags; give those photos stars or a colour." if count else ""
+
+
 @dataclass
 class Synced:
     """What a sync did, and what it left alone."""
@@ -55,7 +59,7 @@ class Synced:
 
     def text(self, editor: str) -> str:
         title = EDITORS[editor].title
-        unshown = f" {title} cannot show {self.flags_unshown:,} of the flags." if self.flags_unshown else ""
+        unshown = unshown_text(title, self.flags_unshown)
         offline = (
             f" {counted(self.offline, 'offline photo was', 'offline photos were')} not checked." if self.offline else ""
         )

@@ -22,6 +22,7 @@ class Editor(NamedTuple):
     own_properties: tuple[str, ...] = ()
     is_adobes: bool = False
     label_words: dict[Label, str] | None = COLOURS
+    stars_the_unrated: bool = False  # at import, unless told that they have none
 
     def reads_sidecar_of(self, path: str) -> bool:
         return not (self.is_adobes and formats.holds_own_xmp(path))
@@ -45,7 +46,12 @@ EDITORS = {
     ),
     "capture-one": Editor("Capture One", pick_label=Label.GREEN, own_properties=_ADOBE_FLAG),
     "darktable": Editor(
-        "darktable", True, True, own_properties=(*_ADOBE_FLAG, "darktable:colorlabels"), label_words=None
+        "darktable",
+        True,
+        True,
+        own_properties=(*_ADOBE_FLAG, "darktable:colorlabels"),
+        label_words=None,
+        stars_the_unrated=True,
     ),
     "digikam": Editor("digiKam", True, own_properties=("digiKam:PickLabel", "digiKam:ColorLabel")),
 }
@@ -134,7 +140,13 @@ def write_marks(
     before = read_marks(packet, placement)
 
     by_rating = marks.flag == Flag.REJECT and editor.rejects_by_rating
-    if by_rating or marks.stars or "stars" in explicit or packet.get("xmp:Rating") is not None:
+    if (
+        by_rating
+        or marks.stars
+        or "stars" in explicit
+        or editor.stars_the_unrated
+        or packet.get("xmp:Rating") is not None
+    ):
         packet.set("xmp:Rating", "-1" if by_rating else str(marks.stars))
     packet.set("wholeframe:StarsOfReject", str(marks.stars) if by_rating and marks.stars else None)
     if marks.flag or before.get("flag"):

@@ -68,6 +68,10 @@ def write_label(packet: Packet, label: Label | None, words: dict[Label, str] | N
         there = packet.items(name)
         if label and name in own if there is None else label != shown or codes[label] not in there:
             packet.set(name, codes[label])
+    if DARKTABLE in own and packet.items(DARKTABLE) and packet.get("darktable:xmp_version") is None:
+        # Without these, darktable takes it for a sidecar of its own from long ago, and drops the caption and credits.
+        packet.set("darktable:xmp_version", "5")
+        packet.set("darktable:auto_presets_applied", "0")
     is_plain = word is None or _BY_WORD.get(word.casefold()) not in (label, None) or word in COLOURS.values()
     if not (label and words):
         packet.set(WORD, None)

@@ -20,6 +20,7 @@ _INSTALLED = {
     "digikam": ("digiKam/digikam.exe", "digiKam.org/digikam.app"),
 }
 _TAKE_NO_FOLDER = {"digikam"}
+_OPTIONS = {"darktable": ["--conf", "ui_last/import_initial_rating=0"]}  # its own star would come back as the user's
 
 
 def installed(editor: str) -> str | None:
@@ -33,10 +34,11 @@ def open_in(editor: str, program: str, folders: Sequence[Path]) -> None:
     title = EDITORS[editor].title
     if not (found := program or installed(editor)):
         raise WholeframeError(f"{title} was not found, so open it yourself, or choose its program in Preferences.")
-    command = ["open", "-a", found] if sys.platform == "darwin" and found.endswith(".app") else [found]
     arguments = [] if editor in _TAKE_NO_FOLDER else [str(folder) for folder in folders]
+    options, is_a_bundle = _OPTIONS.get(editor, []), sys.platform == "darwin" and found.endswith(".app")
+    command = ["open", "-a", found, *arguments, "--args", *options] if is_a_bundle else [found, *options, *arguments]
     try:
         quiet = subprocess.DEVNULL
-        subprocess.Popen(command + arguments, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+        subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
     except OSError as error:
         raise WholeframeError(f"{title} could not be started from {found}: {error.strerror}.") from error
