@@ -12,7 +12,8 @@ from wholeframe.errors import UsageError
 LIKENESS_COST = 120  # points of score for each unit of likeness above ORDINARY_LIKENESS
 ORDINARY_LIKENESS = 0.7
 CROWDING_COST = 25  # points for each time a chapter already has its fair share
-FIRST_IN_CHAPTER = 40  # points, enough for a plain photo but not for a failed one
+FIRST_IN_CHAPTER = 40  # points, enough for a plain photo
+FAILED_BELOW, FAILURE_COST = 8, 1000  # a black or smeared frame is no way to add variety, or to fill a chapter
 FULL_CHAPTER = 3  # frames; all the shorter ones together weigh as one chapter
 KEY_PERSON_WORTH = 15  # points for each key person whom no chosen photo shows yet
 NEIGHBOURS = 300  # a candidate is compared with this many photos chosen around it in time
@@ -103,6 +104,7 @@ def best_of(photos: Candidates, count: int) -> list[int]:
         likeness = (photos.embedding[near] @ photos.embedding[index]).max(initial=ORDINARY_LIKENESS)
         crowding = filled[chapter] / shares[chapter]
         cost = LIKENESS_COST * (likeness - ORDINARY_LIKENESS) + CROWDING_COST * crowding**2
+        cost += FAILURE_COST * (photos.worth[index] < FAILED_BELOW)
         return photos.worth[index] - cost + (0 if filled[chapter] or shares[chapter] < 0.5 else FIRST_IN_CHAPTER)
 
     for units in rounds:

@@ -36,6 +36,7 @@ _FACE_FAULTS = {
 }
 _MISEXPOSURES = {"too_bright": "Blown beside its neighbours", "too_dark": "Dark beside its neighbours"}
 MOST_NAMED = 3
+BLACK_BELOW = 0.02  # in mean tone
 
 
 def _neighbour(table: PhotoTable, row: int, other: int, frames: list[int]) -> str:
@@ -88,6 +89,8 @@ def faults(table: PhotoTable, row: int) -> list[str]:
         numbers = np.flatnonzero(found[fault]).tolist()
         many = [f"{len(numbers)} {of_many}"]
         words += many if len(numbers) > MOST_NAMED else [f"{who(table, row, n)} {of_one}" for n in numbers]
+    if table["soft"][row] and table["tone"][row] < BLACK_BELOW:  # nothing in it could look sharp
+        return [*words, "Almost black"]
     return words + ["Soft or shaken"] * bool(table["soft"][row] and not found["soft"].any())
 
 
