@@ -15,7 +15,7 @@ from wholeframe.library.review import Moment
 from wholeframe.library.table import PhotoTable
 from wholeframe.signals import Face
 from wholeframe.training.dataset import divide
-from wholeframe.training.labels import from_marks
+from wholeframe.training.labels import from_marks, with_near_misses
 from wholeframe.training.pairs import most_telling_pair
 from wholeframe.training.request import Request
 
@@ -88,3 +88,20 @@ def test_the_wizard_asks_mostly_about_rivals_and_once_about_each_burst():
     for _ in range(12):
         asked.append(most_telling_pair(random.normal(size=(40, 8)), np.zeros(40), bursts, asked, random))
     assert len({bursts[first] for first, second in asked if bursts[first] == bursts[second]}) >= 8
+
+
+def test_the_wizard_stops_once_every_pair_has_been_asked():
+    random, asked = np.random.default_rng(0), []
+    while pair := most_telling_pair(np.eye(5), np.zeros(5), np.arange(5), asked, random):
+        asked.append(pair)
+    assert len(asked) == len({frozenset(pair) for pair in asked if pair[0] != pair[1]}) == 10
+
+
+def test_a_keepers_rivals_are_low_but_above_what_was_passed_over():
+    values = with_near_misses(np.array([4, 0, 0.5, 2, 0.5, 0]), np.array([0, 0, 0, 0, 1, 2]))
+    assert values[0] > values[3] > values[1] == values[2] > values[4] > values[5]
+
+
+def test_a_black_frame_is_not_suggested_to_fill_its_chapter():
+    alike = [(10_000 + 60 * moment, 1) for moment in range(30)]
+    assert 0 not in table_of((0, 0, {"score": 2.0}), *alike).best(20)

@@ -155,6 +155,7 @@ def gather(library: Library, request: Request, progress: Progress, testing: Mode
     shipped = stored_features(library, photos)
     table = PhotoTable(photos, shipped.summaries[:, :EMBEDDING_WIDTH])
     groups = table["burst"][table["original"]]
+    values = sources.with_near_misses(values, groups) if request.source == LabelSource.MARKS else values
     reserved = np.array([any(label.test for label in labelled[photo_id]) for photo_id in ids])
     high, ambiguous, held_back = divide(request, values, pairs, groups, reserved, testing is not None)
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import UsageError
 from wholeframe.photos.finding import Finder
@@ -15,6 +17,7 @@ from wholeframe.signals import SCENES
 LIKED = {"good", "high", "best", "keep", "keeper", "keepers", "pick", "picks", "yes", "like", "liked", "selects"}
 DISLIKED = {"bad", "low", "worst", "reject", "rejects", "rejected", "no", "dislike", "disliked", "discard"}
 KEEPER = 3  # stars; a pick is worth at least as much
+NEAR_MISS = 0.75  # low, but above a moment that was passed over
 FEWEST_KEEPERS = 4  # for a shoot to count as culled
 AVA_TEST_LISTS = ("aesthetics_image_lists/generic_test.jpgl", "generic_test.jpgl", "test.jpgl", "test.txt")
 
@@ -102,3 +105,8 @@ def from_marks(photos: Sequence[Photo]) -> dict[int, Label]:
     seen = [photo for photo in photos if photo.reviewed] or photos  # a review that was left halfway says no more
     passed_over = 4 if was_culled and not any(values) else 0.5  # beside rejects alone, the rest were kept
     return {photo.id: Label(photo.path, passed_over) for photo in seen if was_culled} | labels
+
+
+def with_near_misses(values: np.ndarray, bursts: np.ndarray) -> np.ndarray:
+    """A frame that lost to a keeper of its own burst shows what the user likes, and must not drag that keeper down."""
+    return np.where(np.isin(bursts, bursts[values >= KEEPER]), np.maximum(values, NEAR_MISS), values)

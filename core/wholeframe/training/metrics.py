@@ -77,9 +77,10 @@ def _shared_measure(new: Metrics, current: Metrics) -> str | None:
 
 
 def is_better(new: Metrics, current: Metrics) -> bool | None:
-    """None where it cannot be told."""
+    """Than the current model, and than guessing. None where it cannot be told."""
     measure = _shared_measure(new, current)
-    return new[measure] > current[measure] + 0.01 if measure else None
+    guessing = {"rank_correlation": 0.0, "auc": 0.5}.get(measure or "", 0.0)
+    return new[measure] > max(current[measure], guessing) + 0.01 if measure else None
 
 
 def conclusion(new: Metrics, current: Metrics, current_name: str) -> str:
