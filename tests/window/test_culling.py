@@ -266,3 +266,20 @@ def test_the_export_dialog_starts_with_the_open_eyed_twin_of_a_blink(user, tmp_p
     user.wait(lambda: user.space.table["blinks"].tolist() == [one.id == blink.id for one in user.space.table.photos])
     user.export_to(tmp_path / "out")
     assert list(hashes(tmp_path / "out")) == [twin.name]
+
+
+def test_a_reload_never_puts_another_frame_under_the_next_key(user, bursts):
+    user.drop(bursts)
+    user.press("E", "X")
+    rejected, table = user.space.photo.id, user.space.table
+    user.window.loader.reload()
+    user.wait(lambda: user.space.table is not table)
+    assert user.space.photo.id == rejected
+
+
+def test_a_range_starts_at_the_tile_last_clicked(user, tmp_path):
+    user.drop(make_shoot(tmp_path, 8))
+    grid, keys = user.window.grid, Qt.KeyboardModifier
+    for position, held in ((3, keys.NoModifier), (4, keys.ControlModifier), (6, keys.ShiftModifier)):
+        QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, held, grid.cell(position).center().toPoint())
+    assert user.space.selected_rows() == user.space.shown[4:7].tolist()

@@ -184,3 +184,14 @@ def test_results_say_that_photos_are_unscored_only_while_they_are(user, tmp_path
     user.window.banners.drop("order")
     user.click("Update")
     assert len(user.shown) == 40
+
+
+def test_a_review_keeps_the_wizards_choices_and_its_place_when_the_model_changes(user, moments):
+    catalog, frames = user.window.library.catalog, user.space.photos(user.space.rivals(0))
+    catalog.set_choices([], [choice := (frames[1].id, frames[2].id)])
+    press(user, "V", "K", "Down", "Down")
+    assert choice in catalog.choices()
+    place = user.space.photo.id
+    user.window.preferences.model_changed.emit()
+    user.settle()
+    assert user.space.photo.id == place

@@ -53,6 +53,7 @@ def export(context: Context) -> None:
                 )
 
         context.banners.drop("export")
+        context.banners.drop("review")  # which offers to export
         context.jobs.run(work, report, UNFINISHED_EXPORT)
 
     ExportDialog(context.parent, context.space, album, window_settings(context.library), start).open()

@@ -28,6 +28,7 @@ class LoadingReporter(QObject):
         loader.rescanned.connect(lambda text: banners.mention("rescan", text))
         loader.troubled.connect(self._show_trouble)
         space.sorted.connect(lambda: banners.drop("order"))
+        loader.arrived.timeout.connect(lambda: banners.drop("order"))  # there is more to score after all
 
     def _show_trouble(self, text: str) -> None:
         if text:
