@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parent.parent
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 VERSION = (ROOT / ".python-version").read_text().strip()  # the newest for which every library has a build
 TORCH_BUILDS, CUDA = "https://download.pytorch.org/whl", "cu132"
+# Most of the libraries' modules are never imported, so Python is left to compile the rest, where it may.
+PIP_INSTALL = [str(PYTHON), "-m", "pip", "install", *["--no-compile"] * (not sys.dont_write_bytecode)]
 # What Qt needs on Linux, and the Debian or Ubuntu package that has it.
 QT_LIBRARIES = {
     "libglib-2.0.so.0": "libglib2.0-0",
@@ -75,7 +77,7 @@ def torch_index() -> str | None:
 def install_torch() -> None:
     if index := torch_index():
         only_there = ["--no-deps", "--retries", "0", "--timeout", "10", "--index-url", index]
-        if subprocess.run([PYTHON, "-m", "pip", "install", *only_there, "torch", "torchvision"]).returncode:
+        if subprocess.run([*PIP_INSTALL, *only_there, "torch", "torchvision"]).returncode:
             print("The build of torch for this computer cannot be reached, so pip's default is installed.", flush=True)
 
 
@@ -88,7 +90,7 @@ def install_packages(extras: str) -> None:
     if not any((ROOT / ".venv").glob("installed*")):
         install_torch()
     if not done.exists():
-        subprocess.run([PYTHON, "-m", "pip", "install", "--editable", f".{extras}"], cwd=ROOT, check=True)
+        subprocess.run([*PIP_INSTALL, "--editable", f".{extras}"], cwd=ROOT, check=True)
         done.touch()
 
 
