@@ -8,7 +8,9 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +22,12 @@ from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
 from recipe import datasets
+from recipe.figures import figures_in
 from wholeframe.analysis.crops.windows import candidates, overlap
 from wholeframe.geometry import WHOLE, Box
+from wholeframe.progress import Progress
 
+PARTS = "series distortion votes ratings piles steadiness crops crowns beheading scenes"
 Lines = list[dict[str, Any]]
 
 
@@ -37,16 +42,17 @@ def column(lines: Lines, field: str) -> np.ndarray:
 class Report:
     """The model card's measurements: each method from `series` on prints rows of its table."""
 
-    def __init__(self, photos: Path, scratch: Path, model: str) -> None:
-        self.folder, self.scratch, self.model = photos, scratch, model
+    def __init__(self, photos: Path, scratch: Path, cache: Path, model: str) -> None:
+        self.folder, self.scratch, self.cache, self.model = photos, scratch, cache, model
         self.best_crops = datasets.best_crops(photos, "test")
 
     def image(self, file: str) -> Image.Image:
         return Image.open(self.folder / file).convert("RGB")
 
-    def run(self, command: str, files: Iterable[str | Path]) -> Lines:
+    def run(self, command: str, files: Iterable[str | Path], *options: str) -> Lines:
         paths = [os.path.realpath(self.folder / file) for file in files]
-        call = [sys.executable, "-m", "wholeframe_app", command, *paths, "--model", self.model, "--format", "jsonl"]
+        call = [sys.executable, "-m", "wholeframe_app", command, *paths, *options]
+        call += ["--model", self.model, "--format", "jsonl"]
         printed = subprocess.run(call, check=True, capture_output=True).stdout
         by_path = {line["path"]: line for line in map(json.loads, printed.splitlines())}
         return [by_path[path] for path in paths]
@@ -123,17 +129,43 @@ class Report:
         baselines = f"no crop {overlap(boxes, WHOLE).mean():.3f}, best fixed box {overlap(boxes, fixed).mean():.3f}"
         show("First free crop: mean IoU with a person's", len(boxes), overlap(first, boxes).mean(), baselines)
 
+    def crowns(self) -> None:
+        shoot = [f"shoot/{path.name}" for path in sorted(self.folder.glob("shoot/*.jpg"))]
+        files = [*self.best_crops, *(photo.file for photo in datasets.rated(self.folder, "piles", "test")), *shoot]
+        figures, cuts = figures_in(files, self.folder, self.cache, Progress()), defaultdict(list)
+        for shape in ("original", "16:9"):
+            for file, line in zip(files, self.run("crop", files, "--aspect", shape), strict=True):
+                whole = [figure for figure in figures[file] if figure.box.height > 0.2 and figure.box.top > 0.01]
+                for figure, crop in product(whole, line["crops"]):
+                    (left, top, right, _), box = crop["box"], figure.box
+                    is_cut = box.top + 0.005 < top < box.bottom and left < box.centre[0] < right
+                    cuts["a person" if figure.kind == "person" else "an animal"].append(is_cut)
+        for kind, found in cuts.items():
+            show(f"Suggested crops that cut the top off {kind}", len(found), float(np.mean(found)))
+
+    def beheading(self) -> None:
+        files = [*self.best_crops, *(f"groups/{path.name}" for path in sorted(self.folder.glob("groups/*.jpg")))]
+        padded, beheaded = [], []
+        for file, line in zip(files, self.run("score", files), strict=True):
+            faces = [Box(*person["box"]) for person in line["people"] or () if person["subject"]]
+            if faces and (face := max(faces, key=lambda box: box.height)).height > 0.1 and face.bottom < 0.6:
+                image = self.image(file)
+                padded.append(ImageOps.pad(image, (max(image.size),) * 2))
+                beheaded.append(image.crop((0, round(face.centre[1] * image.height), *image.size)))
+        fields = "composition", "aesthetic"
+        self.preference("padded over cut through the face", self.scored(padded), self.scored(beheaded), fields)
+
     def scenes(self) -> None:
         files = sorted(self.folder.glob("scenes/*/*"))
         truth = [file.parent.name for file in files]
         show("Scene accuracy", len(files), (column(self.run("score", files), "scene") == truth).mean())
 
 
-def main(photos: Path, model: str = "default") -> None:
+def main(photos: Path, model: str = "default", cache: Path | None = None, only: str = PARTS) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        report = Report(photos.absolute(), Path(scratch), model)
+        report = Report(photos.absolute(), Path(scratch), cache or Path(scratch), model)
         print("| Measure | Cases | Result | Baseline |\n|---|---|---|---|")
-        for part in "series distortion votes ratings piles steadiness crops scenes".split():
+        for part in only.split():
             getattr(report, part)()
 
 

@@ -52,3 +52,10 @@ def test_each_version_is_really_scored(cli, tmp_path):
     assert versions["original"]["aesthetic"] == cli("score", path).lines[0]["aesthetic"]
     assert versions["squashed"]["change"] < 0 and len(versions["padded"]["subnets"]) == 5 and "costs" in line["summary"]
     assert Image.open(line["sheet"]).width > 1600
+
+
+@pytest.mark.parametrize("height", [20, 300])
+def test_no_suggestion_takes_the_top_off_a_cat(cli, tmp_path, height):
+    (image := sample(9).resize((400, 600))).paste(sample(2).resize((390, 260)), (5, height))
+    crops = cli("crop", save(tmp_path / "a.jpg", image), "--aspect", "16:9").lines[0]["crops"]
+    assert all(crop["box"][1] <= (height + 30) / 600 for crop in crops)

@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image
 
 from wholeframe.analysis.crops import comparison, suggestions
-from wholeframe.analysis.crops.suggestions import Crop, CropSuggestions
+from wholeframe.analysis.crops.crowns import find_crowns
+from wholeframe.analysis.crops.suggestions import Crop, CropSuggestions, Figures
 from wholeframe.analysis.crops.windows import parse_shape
 from wholeframe.catalog.records import Photo
 from wholeframe.errors import ModelUnavailable, WholeframeError
@@ -50,17 +51,19 @@ class CropAnalysis:
         self.aspect = (photo.width or self.image.width) / (photo.height or self.image.height)
         progress.check()
         self._features = self._scorer.look_at([self.image])
+        assert self._features.readings is not None
+        self._reading = self._features.readings[0]
+        self._figures = Figures(photo.faces, find_crowns(self._reading))
 
     def _score(self, boxes: np.ndarray) -> np.ndarray:
-        assert self._features.readings is not None
-        return self._scorer.score_windows(self._features.readings[0], self.aspect, boxes)
+        return self._scorer.score_windows(self._reading, self.aspect, boxes)
 
     def score(self, box: Box) -> float:
         """Quick enough to follow a drag."""
         return float(self._score(np.array([box]))[0])
 
     def suggest(self, shape: str = "free") -> CropSuggestions:
-        return suggestions.suggest(self._score, self.aspect, parse_shape(shape, self.aspect), self.photo.faces)
+        return suggestions.suggest(self._score, self.aspect, parse_shape(shape, self.aspect), self._figures)
 
     def _aesthetics(self, features: Features) -> list[float]:
         return [prediction.aesthetic for prediction in self._library.model(self._library.card).predict(features)]
@@ -78,11 +81,7 @@ class CropAnalysis:
     def search(self, shape: str, progress: Progress) -> CropSuggestions:
         target = parse_shape(shape, self.aspect)
         return suggestions.search_exhaustively(
-            self.image,
-            lambda images: self._aesthetics(self._scorer.look_at(images)),
-            target,
-            self.photo.faces,
-            progress,
+            self.image, lambda images: self._aesthetics(self._scorer.look_at(images)), target, self._figures, progress
         )
 
     def compare(self, progress: Progress, with_baselines: bool, with_shapes: bool) -> list[comparison.Version]:
@@ -138,6 +137,6 @@ def suggest_for_all(library: Library, photos: Sequence[Photo], shape: str, progr
             continue
         suggested = analysis.confirm(analysis.suggest(shape), progress)
         found = suggested.improving if shape in ("free", "original") else suggested.crops  # a set shape must be cut
-        library.catalog.analyses.store_suggested_crop(photo.id, found[0].box if found else None)
+        library.catalog.analyses.store_suggested_crop(photo, found[0].box if found else None)
         count += bool(found)
     return count

@@ -15,9 +15,17 @@ from wholeframe.signals import Face
 SUGGESTIONS = 3
 MAP_WINDOW, MAP_CELLS = 0.5, 48
 SEARCH_STEP_PX, SEARCH_SCALES = 20, (0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
-NOTICEABLE = 0.005  # in P(high)
-CLEARLY_WORSE = 4  # points of framing
+NOTICEABLE, CLEAR_GAIN = 0.005, 0.05  # in P(high)
+CHEAP, CLEARLY_WORSE = 2, 4  # points of framing
+TOPPING_HARM = 2  # less than cutting the hair over a known face, which is surer
 BoxScorer = Callable[[np.ndarray], np.ndarray]  # 0 to 100 for each box
+
+
+class Figures(NamedTuple):
+    """What is known of the people and animals that a crop should spare."""
+
+    faces: Sequence[Face]
+    crowns: np.ndarray  # boxes
 
 
 class Crop(NamedTuple):
@@ -58,7 +66,8 @@ class CropSuggestions(NamedTuple):
             )
         if lead > 0:
             return "Better framed" if gain >= -NOTICEABLE else "Better framed, but less appealing"
-        return "About as well framed" if lead > -CLEARLY_WORSE else "Less well framed"
+        framed = "About as well framed" if lead > -CLEARLY_WORSE else "Less well framed"
+        return f"{framed}, but more appealing" if gain > CLEAR_GAIN else framed
 
     @property
     def sentence(self) -> str:
@@ -76,30 +85,38 @@ def _smoothed(boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
     return (down * scores) @ across.T / (down @ across.T)
 
 
-def _best_and_worst(
-    boxes: np.ndarray, scores: np.ndarray, whole: float, faces: Sequence[Face], spread: np.ndarray
-) -> CropSuggestions:
-    harm = windows.harm_to_people(boxes, faces)
+def _sparing(boxes: np.ndarray, scores: np.ndarray, figures: Figures) -> np.ndarray:
+    """The windows that do the least harm. A crown at the side may be a passer-by's, so it is spared only if cheap."""
+    topped, touched = windows.cut_crowns(boxes, figures.crowns)
+    harm = windows.harm_to_people(boxes, figures.faces) + TOPPING_HARM * topped
     allowed = np.flatnonzero(harm == harm.min())
+    clear = allowed[~touched[allowed]]
+    return clear if scores[clear].max(initial=-np.inf) >= scores[allowed].max() - CHEAP else allowed
+
+
+def _best_and_worst(
+    boxes: np.ndarray, scores: np.ndarray, whole: float, figures: Figures, spread: np.ndarray
+) -> CropSuggestions:
+    allowed = _sparing(boxes, scores, figures)
     best = allowed[windows.distinct_best(boxes[allowed], scores[allowed], SUGGESTIONS)]
     *crops, worst = (Crop(Box(*boxes[index].tolist()), float(scores[index])) for index in (*best, scores.argmin()))
     return CropSuggestions(Crop(WHOLE, whole), crops, worst, spread)
 
 
-def suggest(score: BoxScorer, photo_aspect: float, shape: float | None, faces: Sequence[Face]) -> CropSuggestions:
+def suggest(score: BoxScorer, photo_aspect: float, shape: float | None, figures: Figures) -> CropSuggestions:
     boxes = windows.candidates(photo_aspect, shape)
     if shape is None or abs(shape / photo_aspect - 1) < 0.01:  # any other shape is asked for, however little it cuts
         boxes = boxes[windows.area(boxes) <= windows.LARGEST_AREA]
     probes = windows.everywhere(MAP_WINDOW, MAP_WINDOW, 0.05)
     scores, probed, whole = np.split(score(np.vstack([boxes, probes, [WHOLE]])), [len(boxes), -1])
-    return _best_and_worst(boxes, scores, float(whole[0]), faces, _smoothed(probes, probed))
+    return _best_and_worst(boxes, scores, float(whole[0]), figures, _smoothed(probes, probed))
 
 
 def search_exhaustively(
     image: Image.Image,
     aesthetics: Callable[[list[Image.Image]], list[float]],
     shape: float | None,
-    faces: Sequence[Face],
+    figures: Figures,
     progress: Progress,
 ) -> CropSuggestions:
     """Windows of several sizes, moved in steps of 20 px, each scored as a photo."""
@@ -118,7 +135,9 @@ def search_exhaustively(
         progress.step("Scoring every window", start, len(boxes))
         found += aesthetics([cut(image, Box(*box)) for box in boxes[start : start + 4]])
     scores = 100 * np.array(found)
-    ranked = _best_and_worst(boxes[:-1], scores[:-1], scores[-1], faces, _smoothed(layers[0], scores[: len(layers[0])]))
+    ranked = _best_and_worst(
+        boxes[:-1], scores[:-1], scores[-1], figures, _smoothed(layers[0], scores[: len(layers[0])])
+    )
     whole, worst, *crops = (
         crop._replace(aesthetic=crop.score / 100) for crop in (ranked.whole, ranked.worst, *ranked.crops)
     )

@@ -14,6 +14,7 @@ SMALLEST_SIDE = 0.45  # of the largest window of a shape
 SMALLEST_DRAG = 0.05
 DISTINCT_BELOW = 0.7  # overlap
 LARGEST_AREA = 0.82  # of the frame; a window that keeps more is no different from it
+CROWN_ROOM = 0.01  # of the frame, at its sides; twice that above
 BODY_WIDTH, KNEES, SOLES = 3.0, 5.5, 9.5  # in widths of the face, and in its heights from its top
 
 
@@ -88,6 +89,16 @@ def _harm_to_body(boxes: np.ndarray, face: Box) -> np.ndarray:
 def harm_to_people(boxes: np.ndarray, faces: Sequence[Face]) -> np.ndarray:
     """0 for a window that harms none. Worst is to cut a face, then hair or to lose a subject, then a body or feet."""
     return sum((_harm_to_head(boxes, face) + _harm_to_body(boxes, face.box) for face in faces), np.zeros(len(boxes)))
+
+
+def cut_crowns(boxes: np.ndarray, crowns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Whether each window takes the top off one, and whether any of its edges does it harm."""
+    (left, top, right, bottom), room = boxes.T[:, :, None], CROWN_ROOM * np.array([-1, -2, 1, 0])
+    starts, tops, ends, bottoms = (crowns + room).clip(0, 1).T
+    in_line = (right > starts) & (left < ends) & (bottom > tops)
+    topped = in_line & (top > tops + 1e-6)
+    inside = (left <= starts + 1e-6) & (right >= ends - 1e-6) & (bottom >= bottoms - 1e-6)
+    return topped.any(1), (topped | (in_line & ~inside)).any(1)
 
 
 def distinct_best(boxes: np.ndarray, merit: np.ndarray, count: int) -> list[int]:
