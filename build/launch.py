@@ -16,6 +16,8 @@ VERSION = (ROOT / ".python-version").read_text().strip()  # the newest for which
 TORCH_BUILDS, CUDA = "https://download.pytorch.org/whl", "cu132"
 # Most of the libraries' modules are never imported, so Python is left to compile the rest, where it may.
 PIP_INSTALL = [str(PYTHON), "-m", "pip", "install", *["--no-compile"] * (not sys.dont_write_bytecode)]
+# A fifth of the install without CUDA: for building extensions, for Intel's accelerators, and for Qt's other toolkit.
+NEVER_USED = ("torch/include", "torch/lib/*.lib", "openvino/libs/*_[gn]pu_*", "PySide6/qml", "PySide6/Qt/qml")
 # What Qt needs on Linux, and the Debian or Ubuntu package that has it.
 QT_LIBRARIES = {
     "libglib-2.0.so.0": "libglib2.0-0",
@@ -81,6 +83,12 @@ def install_torch() -> None:
             print("The build of torch for this computer cannot be reached, so pip's default is installed.", flush=True)
 
 
+def trim(environment: Path) -> None:
+    for packages in (*environment.glob("Lib/site-packages"), *environment.glob("lib/*/site-packages")):
+        for path in [path for pattern in NEVER_USED for path in packages.glob(pattern)]:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
 def install_packages(extras: str) -> None:
     done = (
         ROOT / ".venv" / f"installed{extras}-{hashlib.sha256((ROOT / 'pyproject.toml').read_bytes()).hexdigest()[:12]}"
@@ -91,6 +99,7 @@ def install_packages(extras: str) -> None:
         install_torch()
     if not done.exists():
         subprocess.run([*PIP_INSTALL, "--editable", f".{extras}"], cwd=ROOT, check=True)
+        trim(ROOT / ".venv")
         done.touch()
 
 
