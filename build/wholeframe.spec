@@ -24,6 +24,9 @@ analysis = Analysis(
     hiddenimports=hidden,
     excludes=["tkinter", "triton", "pytest", "mypy", "skimage", "hypothesis"],
 )
+# Qt may bring in the system's copy of a library of which Python has its own, newer one, such as OpenSSL.
+pythons = {library.name: str(library) for library in Path(sys.base_prefix).glob("lib/*.so*")}
+binaries = [(name, pythons.get(name, path) if kind == "BINARY" else path, kind) for name, path, kind in analysis.binaries]
 program = EXE(
     PYZ(analysis.pure),
     analysis.scripts,
@@ -32,7 +35,7 @@ program = EXE(
     icon=None if sys.platform == "linux" else icon,
     hide_console="hide-early" if sys.platform == "win32" else None,  # unless it was started from a terminal
 )
-folder = COLLECT(program, analysis.binaries, analysis.datas, name="wholeframe")
+folder = COLLECT(program, binaries, analysis.datas, name="wholeframe")
 if sys.platform == "darwin":
     plist = {"NSHighResolutionCapable": True, "LSBackgroundOnly": False}
     BUNDLE(folder, name="Wholeframe.app", icon=icon, bundle_identifier="org.wholeframe.Wholeframe", info_plist=plist)
