@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
-from helpers import make_shoot
+from helpers import UNDER_WINE, make_shoot
 from model_cache import use_own_models
 from warm_workers import WarmWorker
 from wholeframe.inference.scorer import Scorer
@@ -19,6 +19,10 @@ from wholeframe.progress import Progress
 from wholeframe_app.cli.program import run
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":  # where Qt finds no fonts offscreen, and draws every letter as a wide box
+    os.environ["QT_QPA_FONTDIR"] = (
+        "Z:/usr/share/fonts/truetype/dejavu" if UNDER_WINE else f"{os.environ['WINDIR']}/Fonts"
+    )
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

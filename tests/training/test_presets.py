@@ -161,6 +161,7 @@ def test_what_cannot_fit_is_refused_before_it_starts(library, ava):
         training.train(library, request, gather(library, request, Progress()), Progress())
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="torchrun needs libuv, which torch's build for Windows lacks")
 def test_two_processes_under_torchrun_make_one_model(cli, library, ava):
     cli("score", ava / "images")
     launcher = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node", "2", "--master-addr", "127.0.0.1"]

@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
@@ -74,6 +75,8 @@ def test_without_the_model_it_browses_and_says_what_to_do(user, shoot, monkeypat
     )
     with monkeypatch.context() as cut_off:
         cut_off.setattr(Scorer, "open", offline)
+        user.window.close()  # it has loaded the model already
+        user.open()
         user.drop(shoot)
     assert user.window.banners.shown["scoring"].findChild(QLabel).text() == "Connect to the internet."
     user.wait(lambda: all(user.space.images.thumbnail(photo) for photo in user.shown))
@@ -129,8 +132,8 @@ def test_sync_asks_before_overwriting_another_programs_mark(user, tmp_path):
 def test_photos_are_dragged_out_as_files(user, shoot):
     user.drop(shoot)
     user.press("Shift+Right")
-    assert [url.toLocalFile() for url in user.window.grid.dragged_files().urls()] == [
-        photo.path for photo in user.shown[:2]
+    assert [Path(url.toLocalFile()) for url in user.window.grid.dragged_files().urls()] == [
+        Path(photo.path) for photo in user.shown[:2]
     ]
 
 
