@@ -31,7 +31,7 @@ def test_no_command_changes_an_original(cli, shoot, tmp_path):
     assert {name: digest for name, digest in hashes(shoot).items() if not name.endswith(".xmp")} == before
 
 
-def test_fifty_kills_while_the_program_is_marking_lose_no_confirmed_mark(cli, shoot):
+def test_fifty_kills_while_the_program_is_marking_lose_no_confirmed_mark(cli, shoot, tmp_path):
     def stored():
         with Library() as library:
             assert not library.database.recovered or "missing" in library.database.recovered
@@ -41,12 +41,15 @@ def test_fifty_kills_while_the_program_is_marking_lose_no_confirmed_mark(cli, sh
     stars, chance, caught_marking = stored(), random.Random(0), 0
     for kill in range(50):
         command = [sys.executable, "-m", "marking_forever", ("window", "command")[kill % 2], shoot, str(kill)]
-        with subprocess.Popen(command, cwd=Path(__file__).parents[1], stdout=subprocess.PIPE, text=True) as process:
-            said = [process.stdout.readline() for _ in range(4)]
+        log = tmp_path / f"{kill}.log"  # a worker that was half started at the kill may hold a pipe open for ever
+        with log.open("w") as out, subprocess.Popen(command, cwd=Path(__file__).parents[1], stdout=out) as process:
+            while log.read_text().count("\n") < 4:
+                assert process.poll() is None
+                time.sleep(0.01)
             time.sleep(chance.uniform(0, 0.1))
             assert process.poll() is None
             process.kill()
-            said = [line.split() for line in [*said, *process.stdout] if line.endswith("\n")]
+        said = [line.split() for line in log.read_text().split("\n")[:-1]]
         asked, confirmed = ([line[1:] for line in said[start::2]] for start in (0, 1))
         assert confirmed == asked[: len(confirmed)]
         stars |= {name: int(count) for name, count in confirmed}
