@@ -9,7 +9,7 @@ from wholeframe.signals import EMBEDDING_WIDTH
 
 
 def test_the_catalog_is_laid_out_for_the_default_trunk():
-    assert DEFAULT_TRUNK.width == EMBEDDING_WIDTH
+    assert (DEFAULT_TRUNK.width, DEFAULT_TRUNK.summary_width) == (EMBEDDING_WIDTH, 5 * EMBEDDING_WIDTH)
 
 
 def test_the_working_copy_of_a_wide_photo_has_all_the_pixels_that_the_default_trunk_reads():
