@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from wholeframe.catalog.choices import Choice
 from wholeframe.geometry import Box
 from wholeframe.library.marking import History
 from wholeframe.library.table import PhotoTable
@@ -132,6 +133,15 @@ class Moment(NamedTuple):
         )
 
 
+def _merged_choices(table: PhotoTable, decision: Decision, earlier: list[Choice], new: list[Choice]) -> list[Choice]:
+    """Earlier ones, such as the wizard's, stand unless their winner has lost its pick or their loser has got one."""
+    picked = {table.photos[row].id for row in decision.keep}
+    unpicked = {table.photos[row].id for row in (*decision.unpick, *decision.reject)}
+    decided = set(map(frozenset, new))
+    standing = [(winner, loser) for winner, loser in earlier if winner not in unpicked and loser not in picked]
+    return [*new, *(pair for pair in standing if frozenset(pair) not in decided)]
+
+
 def decide(history: History, moment: Moment, decision: Decision, seen: Collection[int]) -> None:
     """Of the frames that were `seen`, each that is kept is preferred to each that is not, unless that has a fault."""
     table, frames = moment.table, moment.frames
@@ -147,12 +157,8 @@ def decide(history: History, moment: Moment, decision: Decision, seen: Collectio
         if (photo := table.photos[row])
     ]
     is_unchanged = all(photo.reviewed and len(values) == 1 for photo, values in changes)
-    # Earlier choices, such as the wizard's, stand unless their winner has lost its pick or their loser has got one.
-    picked, unpicked = (
-        {table.photos[row].id for row in rows} for rows in (decision.keep, [*decision.unpick, *decision.reject])
-    )
-    earlier = history.catalog.choices([photo.id for photo, _ in changes])
-    standing = [(winner, loser) for winner, loser in earlier if winner not in unpicked and loser not in picked]
-    new = list(product(winners, losers))
-    choices = None if is_unchanged else [*new, *(pair for pair in standing if not {pair, pair[::-1]} & set(new))]
+    choices = None
+    if not is_unchanged:
+        earlier = history.catalog.choices([photo.id for photo, _ in changes])
+        choices = _merged_choices(table, decision, earlier, list(product(winners, losers)))
     history.apply(decision.title, changes, choices=choices, at=table.photos[moment.current].id)
