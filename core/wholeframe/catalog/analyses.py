@@ -16,6 +16,8 @@ from wholeframe.fields import Analyser
 from wholeframe.geometry import Box
 from wholeframe.signals import ANALYSERS, EMBEDDING_WIDTH, FACES, TRUNK, Face, Prediction, signals_of
 
+_OF_ITS_PRESENT_FILES = and_(signals.c.photo_id == photos.c.id, signals.c.stamp == photos.c.stamp)
+
 
 class Analysis(NamedTuple):
     """What some of the analysers made of one photo."""
@@ -80,9 +82,8 @@ class Analyses:
         return signals.c[f"{analyser.name}_version"] == self._versions[analyser]
 
     def joined_to(self, with_photos: Any, model: Any) -> Any:
-        measured = and_(signals.c.photo_id == photos.c.id, signals.c.stamp == photos.c.stamp)
         predicted = and_(predictions.c.photo_id == photos.c.id, predictions.c.model == model, self.is_current(TRUNK))
-        return with_photos.outerjoin(signals, measured).outerjoin(predictions, predicted)
+        return with_photos.outerjoin(signals, _OF_ITS_PRESENT_FILES).outerjoin(predictions, predicted)
 
     def due(self, ids: Sequence[int], model: str, analysers: Sequence[Analyser]) -> dict[int, Due]:
         """Of the photos that can be read, those that lack any of these analysers or this model's prediction."""
@@ -102,8 +103,7 @@ class Analyses:
         """Half precision, a row for each id; zeros for a photo not yet analysed."""
         columns = [features.c.embedding] if embedding_only else [features.c.embedding, features.c.statistics]
         query = select(features.c.photo_id, *columns).join(signals, signals.c.photo_id == features.c.photo_id)
-        query = query.join(photos, and_(photos.c.id == signals.c.photo_id, photos.c.stamp == signals.c.stamp))
-        query = query.where(self.is_current(TRUNK))
+        query = query.join(photos, _OF_ITS_PRESENT_FILES).where(self.is_current(TRUNK))
         found: dict[int, bytes] = {}
         with self._database.read() as connection:
             for batch in batches(ids):

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from itertools import batched
@@ -35,6 +35,10 @@ class Imported:
     def skipped_text(self) -> str:
         parts = [counted(count, kind) for kind, count in self.skipped.items()]
         return f"Skipped {', '.join(parts)}." if parts else ""
+
+
+def _chunks[T](items: Iterable[T]) -> Iterator[list[T]]:
+    return map(list, batched(items, CHUNK))
 
 
 class _Scan:
@@ -90,7 +94,7 @@ class _Scan:
         while self._reading:
             self._register_oldest()
         undecided, self._identification.undecided = self._identification.undecided, []
-        for chunk in map(list, batched(undecided, CHUNK)):
+        for chunk in _chunks(undecided):
             self._report(self._identification.decide(chunk), changed=True)
 
 
@@ -105,7 +109,7 @@ def import_paths(
     has_exports = library.exports.any()
     exported: dict[int, list[tuple[Family, str]]] = defaultdict(list)  # with the original's fingerprint, by depth
     named = {canonical(path) for path in paths} if has_exports else set()
-    for chunk in map(list, batched(finder.find(paths), CHUNK)):
+    for chunk in _chunks(finder.find(paths)):
         files = [path for family in chunk for path in family.photos if path not in named]
         sources = library.exports.sources_of(files) if has_exports else {}
         ours = [family for family in chunk if all(path in sources for path in family.photos)]
@@ -120,7 +124,7 @@ def import_paths(
     for _, level in sorted(exported.items()):
         present = library.exports.held_by(list({source for _, source in level}), set(result.ids), further_up)
         further_up.update(path for family, _ in level for path in family.photos)
-        for chunk in map(list, batched((family for family, source in level if source not in present), CHUNK)):
+        for chunk in _chunks((family for family, source in level if source not in present)):
             scan.add(chunk)
         scan.finish()
         finder.skipped.update("earlier export" for _, source in level if source in present)

@@ -44,7 +44,7 @@ class Sent:
                 f"{title} reads marks only from inside these files, so {copies} went to “{self.folders[0].name}”."
             )
         if self.flags_unshown:
-            parts.append(unshown_text(title, self.flags_unshown).strip())
+            parts.append(unshown_text(title, self.flags_unshown))
         if self.renamed:
             parts.append(f"{counted(self.renamed, 'lies', 'lie')} beside an earlier copy, with a number added.")
         return " ".join([*(parts or ["There was nothing to send: mark some photos first."]), self.not_opened]).strip()

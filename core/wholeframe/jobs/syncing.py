@@ -42,7 +42,7 @@ class OnConflict(StrEnum):
 
 
 def unshown_text(title: str, count: int) -> str:
-    return f" {title} cannot show {count:,} of the flags; give those photos stars or a colour." if count else ""
+    return f"{title} cannot show {count:,} of the flags; give those photos stars or a colour."
 
 
 @dataclass
@@ -59,7 +59,7 @@ class Synced:
 
     def text(self, editor: str) -> str:
         title = EDITORS[editor].title
-        unshown = unshown_text(title, self.flags_unshown)
+        unshown = f" {unshown_text(title, self.flags_unshown)}" if self.flags_unshown else ""
         offline = (
             f" {counted(self.offline, 'offline photo was', 'offline photos were')} not checked." if self.offline else ""
         )

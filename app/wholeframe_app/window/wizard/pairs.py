@@ -49,22 +49,25 @@ class PairsPage(Page):
 
     def _ask(self) -> None:
         if len(self._rows) < 5:
-            self.set_ready(len(self.library.catalog.choices()) >= FEWEST_LABELS)
+            self._clear()
             return self.status.setText("Open an album with at least five scored photos first.")
         scores, bursts = (self._table[name][self._rows] for name in ("score", "burst"))
         if not (pair := most_telling_pair(self._embeddings, scores, bursts, self._asked, self._random)):
-            self._pair = None
-            self.set_ready(len(self.library.catalog.choices()) >= FEWEST_LABELS)
-            self.undo_button.setEnabled(bool(self._answered))
+            self._clear()
             return self.status.setText("That was the last pair in this album.")
         self._asked.append(pair)
         first, second = (self._table.photos[self._rows[index]].id for index in pair)
         self._show((first, second))
 
-    def _show(self, pair: tuple[int, int]) -> None:
+    def _clear(self) -> int:
+        """No pair can be answered until the next is shown. Returns how many choices there are."""
         self._pair, count = None, len(self.library.catalog.choices())
         self.set_ready(count >= FEWEST_LABELS)
         self.undo_button.setEnabled(bool(self._answered))
+        return count
+
+    def _show(self, pair: tuple[int, int]) -> None:
+        count = self._clear()
         self.status.setText(f"{count} chosen so far. {FEWEST_LABELS} are needed, and {GOOD_ROUND} or more work well.")
         photos = self.library.photos(pair)
 

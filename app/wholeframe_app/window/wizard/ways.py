@@ -3,7 +3,7 @@
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from wholeframe.training.dataset import FEWEST_LABELS
+from wholeframe.training.labels import FEWEST_KEEPERS, KEEPER
 from wholeframe.training.options import LabelSource
 from wholeframe_app.window.parts.controls import column, holding, row
 from wholeframe_app.window.parts.image_view import ImageView
@@ -11,7 +11,6 @@ from wholeframe_app.window.wizard.page import Options, Page
 from wholeframe_app.window.wizard.source import SOURCES
 
 SHOWN = 4
-FEWEST_MARKS = FEWEST_LABELS // 2  # the photos that were passed over make up the rest
 
 
 class QuickWays(QWidget):
@@ -21,12 +20,12 @@ class QuickWays(QWidget):
         super().__init__()
         space, table = page.draft.space, page.draft.space.table
         self.options: Options[LabelSource] = Options(page)
-        ranked, liked = table.top(50), table.top(SHOWN, among=table["picked"] | (table["stars"] >= 3))
+        ranked, liked = table.top(50), table.top(SHOWN, among=table["picked"] | (table["stars"] >= KEEPER))
         burst = next((space.rivals(one) for one in ranked if table["burst_size"][one] > 1), ranked)
         shown = {LabelSource.MARKS: liked, LabelSource.CHOICES: burst[:2]}
         self.previews = {source: [ImageView("Sample photo", 110) for _ in rows] for source, rows in shown.items()}
         self.setLayout(column(*map(self._card, shown)))
-        has_marks = len(page.library.catalog.marked_ids()) >= FEWEST_MARKS or not ranked
+        has_marks = len(page.library.catalog.marked_ids()) >= FEWEST_KEEPERS or not ranked
         self.options.by_key[LabelSource.MARKS if has_marks else LabelSource.CHOICES].setChecked(True)
         photos, read = {source: space.photos(rows) for source, rows in shown.items()}, space.images.read_thumbnail
         page.job.start(
