@@ -33,6 +33,7 @@ SAMPLES = (
     "astronaut.png coffee.png chelsea.png rocket.jpg motorcycle_left.png camera.png hubble_deep_field.jpg "
     "brick.png coins.png grass.png ihc.png moon.png"
 ).split()
+STARS = {f"photo{number}.jpg": number for number in range(6)}  # of a shoot that has been culled
 START = datetime(2024, 6, 1, 12)
 # What to do to an upright picture so that the orientation tag turns it back.
 STORING = dict(zip(range(1, 9), (None, 0, 3, 1, 5, 2, 6, 4), strict=True))
@@ -77,6 +78,10 @@ def make_shoot(folder, count=6):
         image = sample(index).rotate(90 * (index // len(SAMPLES)), expand=True)
         save(folder / f"photo{index}.jpg", image, seconds=60 * index)
     return folder
+
+
+def stars(photos):
+    return {name: photo.stars for name, photo in photos.items()}
 
 
 def hashes(folder):

@@ -13,22 +13,25 @@ import numpy as np
 import pytest
 from PIL import Image, ImageEnhance
 
-from helpers import SHARED, hashes, marks_of, needs_exiftool, needs_shared, sample, save, save_pair, sidecar
-from wholeframe.catalog import known
+from helpers import (
+    SHARED,
+    STARS,
+    hashes,
+    marks_of,
+    needs_exiftool,
+    needs_shared,
+    sample,
+    save,
+    save_pair,
+    sidecar,
+    stars,
+)
 from wholeframe.geometry import Box
 from wholeframe.jobs import remote
-from wholeframe.jobs.albums import create_album, rescan
-from wholeframe.jobs.importing import import_paths
 from wholeframe.jobs.syncing import sync
 from wholeframe.jobs.thumbnails import thumbnail_jpeg
 from wholeframe.photos.xmp import Packet
 from wholeframe.progress import Progress
-
-STARS = {f"photo{number}.jpg": number for number in range(6)}
-
-
-def stars(photos):
-    return {name: photo.stars for name, photo in photos.items()}
 
 
 def editors_crop(left):
@@ -40,42 +43,6 @@ def set_tag(path, key, value):
     image.readMetadata()
     image.exifData()[key] = value
     image.writeMetadata()
-
-
-@pytest.fixture
-def give(library, scan):
-    def mark(path, **marks):
-        (photo,) = scan(path).values()
-        library.catalog.edit({photo.id: marks})
-        return photo
-
-    return mark
-
-
-@pytest.fixture
-def culled(give, shoot):
-    for name, count in STARS.items():
-        give(shoot / name, stars=count)
-    return shoot
-
-
-@pytest.fixture
-def open_album(library):
-    def photos(folder):
-        rescan(library, album := create_album(library, [folder]), Progress())
-        return library.photos(library.catalog.album_ids(album.id))
-
-    return photos
-
-
-@pytest.fixture
-def second_computer(cli, tmp_path, monkeypatch):
-    def score(path):
-        with monkeypatch.context() as elsewhere:
-            elsewhere.setenv("WHOLEFRAME_HOME", str(tmp_path / "second home"))
-            return cli("score", path).by_name
-
-    return score
 
 
 @pytest.mark.parametrize("how", ["copied", "exported"])
@@ -279,52 +246,6 @@ def test_a_crop_stays_on_a_smaller_copy_and_turns_with_its_photo(library, scan, 
     assert scan(path)["a.jpg"].crop == (0, 0, 1, 0.5)
 
 
-def test_a_duplicate_has_every_pixel_the_same(cli, tmp_path):
-    image = sample().resize((1500, 1000))
-    shutil.copy(save(tmp_path / "a.tif", image), tmp_path / "a copy.tif")
-    image.paste("red", (700, 250, 704, 254))
-    save(tmp_path / "retouched.tif", image)
-    data = bytearray(save(tmp_path / "b.jpg", Image.effect_noise((900, 600), 60).convert("RGB")).read_bytes())
-    shutil.copy(tmp_path / "b.jpg", tmp_path / "b copy.jpg")
-    data[data.index(b"\x55", len(data) // 4)] = 0x56  # between the samples of its fingerprint
-    (tmp_path / "altered.jpg").write_bytes(data)
-    found = {
-        name: line["duplicate_of"] for name, line in cli("score", tmp_path).by_name.items() if line["duplicate_of"]
-    }
-    assert found == {"a copy.tif": str(tmp_path / "a.tif"), "b copy.jpg": str(tmp_path / "b.jpg")}
-
-
-@pytest.mark.parametrize(("rejected", "kept"), [("a.jpg", "a copy.jpg"), ("a copy.jpg", "a.jpg")])
-def test_the_best_take_the_duplicate_that_was_kept(cli, tmp_path, rejected, kept):
-    shutil.copy(save(tmp_path / "a.jpg"), tmp_path / "a copy.jpg")
-    cli("score", tmp_path)
-    cli("mark", tmp_path / rejected, "--flag", "reject")
-    cli("mark", tmp_path / kept, "--stars", 5)
-    assert list(cli("score", tmp_path, "--best", 2).by_name) == [kept]
-
-
-def test_the_work_on_identical_files_grows_with_their_number(scan, tmp_path, monkeypatch):
-    path, weighed = save(tmp_path / "a.jpg", sample().resize((30, 20))), []
-    tails = known._tails
-    monkeypatch.setattr(known, "_tails", lambda path: weighed.append(path) or tails(path))
-    for folder in ("first", "second"):
-        (tmp_path / folder).mkdir()
-        for number in range(400):
-            shutil.copy(path, tmp_path / folder / f"{number}.jpg")
-        assert len(scan(tmp_path / folder)) == 400
-    assert 400 <= len(weighed) <= 2 * 400
-
-
-@pytest.mark.parametrize("form", [[], ["--embed"], ["--jpeg", 200]])
-def test_exports_inside_the_shoot_are_not_photos_of_it(cli, scan, open_album, culled, tmp_path, form):
-    cli("export", culled, "--to", culled / "client", *form)
-    assert len(open_album(culled)) == 6
-    moved = shutil.copytree(culled, tmp_path / "another drive")
-    result = cli("export", moved, "--to", moved / "again", *form)
-    assert "Skipped 6 earlier exports" in result.err and list(hashes(moved / "again")) == list(STARS)
-    assert stars(scan(culled / "client")) == STARS, "opened by themselves, they are"
-
-
 def test_the_catalog_is_not_locked_while_a_decoder_is_waited_for(library, scan, culled, monkeypatch):
     submit, asked = library.decoders.submit, []
 
@@ -340,12 +261,6 @@ def test_the_catalog_is_not_locked_while_a_decoder_is_waited_for(library, scan, 
         (culled / f"{old}.jpg").rename(culled / f"{new}.jpg")
     save(culled / "untimed.jpg", Image.fromarray(np.asarray(sample(7))[::-1]))
     assert scan(culled)["photo1.jpg"].stars == 2 and {remote.read_files, remote.looks_alike} <= set(asked)
-
-
-def test_a_folder_of_exports_is_a_shoot_without_its_own_exports(cli, scan, culled, tmp_path):
-    cli("export", culled, "--to", keepers := tmp_path / "keepers")
-    cli("export", keepers, "--to", keepers / "web", "--jpeg", 100)
-    assert {photo.path for photo in scan(keepers).values()} == {str(keepers / name) for name in STARS}
 
 
 def test_a_raw_is_not_paired_with_the_jpeg_of_the_next_frame(scan, tmp_path):
@@ -396,23 +311,8 @@ def test_marks_given_during_a_copy_are_there_when_it_ends(scan, give, tmp_path, 
     assert stars(scan(path)) == {path.name: 5}
 
 
-@pytest.mark.parametrize("form", [[], ["--jpeg", 100]])
-def test_exports_are_known_in_a_copy_that_kept_no_times(cli, scan, culled, tmp_path, form):
-    cli("export", culled, "--to", culled / "web", *form)
-    copy = shutil.copytree(culled, tmp_path / "copy", copy_function=shutil.copyfile)
-    assert {photo.path for photo in scan(copy).values()} == {str(copy / name) for name in STARS}
-
-
 def test_a_half_copied_pair_gets_nothing_from_an_untimed_photo_that_had_its_name(scan, give, tmp_path):
     give(save(tmp_path / "IMG.JPG", sample(2)), stars=5)
     _, jpeg = save_pair(tmp_path, "IMG")
     jpeg.write_bytes(jpeg.read_bytes()[:9000])
     assert stars(scan(tmp_path)) == {"IMG.CR2": 0}
-
-
-def test_another_picture_with_an_exports_name_length_and_folder_name_is_a_photo(cli, library, tmp_path):
-    for job, index in (("one/shoot", 1), ("two/keepers", 2)):
-        os.utime(save(tmp_path / job / "a.tif", sample(index).resize((90, 60))), (index, index))
-    cli("export", tmp_path / "one/shoot", "--to", tmp_path / "one/keepers")
-    found = import_paths(library, [tmp_path], Progress())
-    assert len(found.ids) == 2 and found.skipped == {"earlier export": 1}
